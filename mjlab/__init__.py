@@ -15,6 +15,7 @@ from mjlab.rules.rulesets import ruleset
 from mjlab.rules.score import score, shanten, useful, waits
 from mjlab.rules.situations import position
 from mjlab.rules.vocabulary import all_of, any_of
+from mjlab.runs.version import __version__
 from mjlab.studies.fitting import fit_calls
 from mjlab.studies.registry import study
 from mjlab.studies.training import train
@@ -26,6 +27,7 @@ from mjlab.table.records import read_games
 
 __all__ = [
     "Calls",
+    "__version__",
     "advise",
     "all_of",
     "any_of",

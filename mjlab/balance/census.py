@@ -141,7 +141,7 @@ def examples(
     marks = np.random.default_rng(seed).integers(total, size=n)
     # One pass, but as a job, so that Stop need not wait for it.
     job = Job(_draw, (rules.record, winds, np.sort(marks)), seed=0, size=1, chunk=1, unit="passes")
-    drawn = run(job).counts[marks.argsort().argsort()]
+    drawn = run(job).counts[marks.argsort(kind="stable").argsort(kind="stable")]
     return [Hand(tuple(counts)) for counts in (drawn[:, :, None] & BIT != 0).sum(axis=1)]
 
 

@@ -50,7 +50,8 @@ def walls(deals: Number, *, seed: int = 0) -> list[list[str]]:
     shuffled: list[list[str]] = []
     while len(shuffled) < deals:
         kernels.shuffle(state, places, dropped)
-        shuffled += np.array(NAMES, object)[places.T[dropped[0] == 0].argsort() // 4].tolist()
+        tiles = places.T[dropped[0] == 0].argsort(kind="stable")
+        shuffled += np.array(NAMES, object)[tiles // 4].tolist()
     return shuffled[:deals]
 
 

@@ -25,6 +25,7 @@ from mjlab.cli import (
     score,
     study,
 )
+from mjlab.runs.version import __version__
 
 COMMANDS = (lab, doctor, score, advise, audit, chances, play, review, study, figures, export)
 STOPPED = 130  # the shell's status for Ctrl-C
@@ -57,6 +58,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="mjlab", description="The mathematics of mahjong.")
+    parser.add_argument("--version", action="version", version=f"mjlab {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for module in COMMANDS:
         name = module.__name__.rpartition(".")[2]

@@ -19,7 +19,9 @@ from unittest.mock import patch
 import numba
 
 from mjlab.runs.executors import cores
-from mjlab.runs.jit import cache_root
+from mjlab.runs.jit import aids
+from mjlab.runs.sources import cache_root
+from mjlab.runs.version import __version__
 from mjlab.show.handouts import docs, notebooks
 from mjlab.studies.registry import STUDIES
 from mjlab.studies.warming import WARM_UPS
@@ -68,6 +70,8 @@ def packages() -> str:
 def compiler() -> str:
     if numba.config.DISABLE_JIT:
         raise Ailment("numba is switched off: unset NUMBA_DISABLE_JIT")
+    if not aids().linking:
+        return "numba is on, but mjlab was not made for this version: compiling will be slow"
     return "numba is on"
 
 
@@ -109,7 +113,7 @@ def contents() -> str:
         raise Ailment(f"the notebooks or docs are missing: {REINSTALL}")
     for study in STUDIES.values():
         study.stored()
-    return f"{len(notebooks())} notebooks and {len(STUDIES)} stored studies"
+    return f"mjlab {__version__}, {len(notebooks())} notebooks and {len(STUDIES)} stored studies"
 
 
 CHECKS = {

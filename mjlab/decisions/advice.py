@@ -169,7 +169,7 @@ class _Judge:
         ready, win, gain, loss = values
         if not self.danger:
             return [ready, win, gain, np.nan, np.nan, gain]
-        risk = 0 if gone == KEPT else 1 - (1 - self.danger._chances[:, gone]).prod()
+        risk = 0 if gone == KEPT else self.danger._risks[gone]
         cost = 0 if gone == KEPT else self.danger._costs[gone]
         ready = 1.0 if self._shanten(gone) == 0 else ready * (1 - risk)
         gain, loss = gain * (1 - risk), cost + loss * (1 - risk)

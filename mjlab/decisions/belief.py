@@ -14,6 +14,7 @@ import numpy as np
 from mjlab.hands.readings import CLAIMED, HONORS, KIND, NONE, PUNG
 from mjlab.hands.tiles import KINDS
 from mjlab.rules.view import DRAWN, KIND_OF, copies_in
+from mjlab.runs.arithmetic import exp, log, power
 from mjlab.runs.bits import popcount
 from mjlab.runs.jit import inlined, routine
 
@@ -144,7 +145,7 @@ def believe(model: Any, furiten: int, public: Any, counts: Any, seat: int, belie
         if rank == 0:
             suit_factor = 1.0
             if kind < HONORS:
-                suit_factor = f.suit_discarded ** (popcount(thrown >> kind & 511) - each)
+                suit_factor = power(f.suit_discarded, popcount(thrown >> kind & 511) - each)
                 suit_factor *= f.off_suit if one_suit != NONE and one_suit != _SUIT[kind] else 1.0
         likely = suit_factor * (f.holds_dora if public.dora[kind] else 1.0)
         likely *= f.holds_early if early & bit else f.holds_late if late & bit else 1.0
@@ -161,12 +162,12 @@ def believe(model: Any, furiten: int, public: Any, counts: Any, seat: int, belie
         belief.open[kind], belief.waits[kind] = open_, 0.0
         single = f.single * (1.0, f.single_two, f.single_terminal, f.single_honor)[edge]
         before += _weigh(belief, SINGLE, single * hold[kind], kind, NONE, NONE)
-        before += _weigh(belief, OTHER, f.other * (1.0 + unseen) ** 2, kind, NONE, NONE)
+        before += _weigh(belief, OTHER, f.other * np.square(1.0 + unseen), kind, NONE, NONE)
         pair = hold[kind] * max(unseen - 1, 0) * usual
         pair *= (1.0, f.pair_two, f.pair_terminal, f.pair_honor)[edge]
         belief.pairs[kind] = pair * open_
         pairs_before, pairs = pairs_before + pair, pairs + pair * open_
-        squares += belief.pairs[kind] ** 2
+        squares += np.square(belief.pairs[kind])
     for kind in range(HONORS):
         rank = kind % 9
         if rank < 8:
@@ -187,7 +188,7 @@ def believe(model: Any, furiten: int, public: Any, counts: Any, seat: int, belie
             run *= hold[kind + 3] * hold[kind + 4]
             before += _weigh(belief, THREE_SIDED, run, kind - 1, kind + 2, kind + 5)
     belief.shapes[TWO_PAIRS] = f.two_pairs * max(pairs * pairs - squares, 0.0) / 2
-    before += f.two_pairs * pairs_before**2 / 2
+    before += f.two_pairs * np.square(pairs_before) / 2
     total = 1e-300
     for shape in range(len(SHAPES)):
         total += belief.shapes[shape]
@@ -198,19 +199,19 @@ def believe(model: Any, furiten: int, public: Any, counts: Any, seat: int, belie
         belief.waits[kind] = (belief.waits[kind] + with_another) / total
 
     flush, t, c = 1.0 * (one_suit != NONE), turn / 10, float(claims)
-    middle, left = popcount(thrown & _MIDDLE) / 3, np.log(total / before + 1e-3)
+    middle, left = popcount(thrown & _MIDDLE) / 3, log(total / before + 1e-3)
     terms = 1.0, t, t * t, c, c * c / 3, c * t, min(streak, 6) / 3, middle, left, flush
     odds = 0.0
     for number in range(len(READY)):
         belief.ready_terms[number] = terms[number]
         odds += model.ready[number] * terms[number]
-    belief.ready = 1.0 if declared else 1 / (1 + np.exp(-odds))
+    belief.ready = 1.0 if declared else 1 / (1 + exp(-odds))
     stakes = 1.0, declared * 1.0, (seat == 0) * 1.0, min(dora, 5.0), c, flush, honors * 1.0, 0.0
     size = 0.0
     for number in range(len(STAKES)):
         belief.stake_terms[number] = stakes[number]
         size += model.stakes[number] * stakes[number]
-    belief.stake, belief.dora = np.exp(size), np.exp(model.stakes[len(STAKES) - 1])
+    belief.stake, belief.dora = exp(size), exp(model.stakes[len(STAKES) - 1])
 
 
 @routine

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mjlab.decisions.miniature import Miniature, Strategy
+from mjlab.decisions.miniature import Miniature, Strategy, over_their_hands
+from mjlab.runs.arithmetic import dot, total
 
 CHECK_EVERY, MAX_ROUNDS = 10, 5000
 
@@ -40,7 +41,7 @@ class Solution:
         for turn, chosen in enumerate(self.strategy):
             mine, theirs = reaches[turn % 2][turn][1], reaches[1 - turn % 2][turn][1]
             made, lost = (
-                mine * (game.chances[turn] @ other[..., None])[..., 0]
+                mine * over_their_hands(game.chances[turn], other)
                 for other in (theirs, theirs * (game.claims[turn] > 0))
             )
             mixed = game.over_discards(chosen, np.maximum) < 0.9
@@ -69,8 +70,8 @@ class Solution:
             belief = game.chances[turn][at] * theirs
             if not belief.any():
                 raise ValueError("no hand of the other player's could have left this river")
-            deal_in = belief @ (game.claims[turn][row, tile] > 0) / belief.sum()
-            rows[tile + 1] = self.strategy[turn][at], deal_in, values[at] / belief.sum()
+            deal_in = dot(belief, game.claims[turn][row, tile] > 0) / total(belief)
+            rows[tile + 1] = self.strategy[turn][at], deal_in, values[at] / total(belief)
         columns = ["chance", "deal_in", "gain"]
         return pd.DataFrame.from_dict(rows, "index", columns=columns).rename_axis("discard")
 
@@ -97,12 +98,13 @@ def solve(game: Miniature | None = None, *, within: float = 1e-5) -> Solution:
     regrets, played = ([np.zeros_like(turn) for turn in game.claims] for _ in range(2))
     now, progress = [game.in_proportion(turn) for turn in regrets], {}
     for count in range(1, MAX_ROUNDS + 1):
+        kept = 1 / (1 + 1 / (count * np.sqrt(count)))  # of a positive regret
         for player in 0, 1:
             reach = game.reach(now, player)
             for turn, values in game.values(now, player)[1].items():
                 played[turn] += count**2 * reach[turn][1]
                 regret = regrets[turn] + values - game.over_discards(values * now[turn])
-                regrets[turn] = regret * np.where(regret > 0, 1 / (1 + count**-1.5), 0.5)
+                regrets[turn] = regret * np.where(regret > 0, kept, 0.5)
                 now[turn] = game.in_proportion(np.maximum(regret, 0))
         if count == 1 or count % CHECK_EVERY == 0:
             average = [game.in_proportion(turn) for turn in played]

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mjlab.decisions.belief import BELIEF, SHAPES, believe
+from mjlab.decisions.belief import BELIEF, MODEL, SHAPES, believe
 from mjlab.decisions.models import model_for
 from mjlab.hands.tiles import NAMES, SEATS
 from mjlab.rules.position import Position
+from mjlab.runs.arithmetic import total
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -28,26 +29,31 @@ class Danger:
     @property
     def frame(self) -> pd.DataFrame:
         """Each tile's chance to deal in, to each opponent and to any, and its expected cost."""
-        chances = self._chances
-        frame = pd.DataFrame(chances.T, pd.Index(NAMES, name="tile"), self._seats)
-        return frame.assign(deal_in=1 - (1 - chances).prod(axis=0), cost=self._costs)
+        frame = pd.DataFrame(self._chances.T, pd.Index(NAMES, name="tile"), self._seats)
+        return frame.assign(deal_in=self._risks, cost=self._costs)
 
     @property
     def _chances(self) -> Any:
         return self._beliefs["ready"][:, None] * self._beliefs["waits"]
 
     @property
+    def _risks(self) -> Any:
+        """Each kind's chance to deal in to anyone."""
+        first, second, third = 1 - self._chances
+        return 1 - first * second * third
+
+    @property
     def _stakes(self) -> Any:
-        dora = self._beliefs["dora"][:, None] ** (self.position._public["dora"] > 0)
+        dora = np.where(self.position._public["dora"] > 0, self._beliefs["dora"][:, None], 1)
         return self._beliefs["stake"][:, None] * dora
 
     @property
     def _costs(self) -> Any:
-        return (self._chances * self._stakes).sum(axis=0)
+        return total(self._chances * self._stakes, axis=0)
 
     def _shown(self) -> pd.DataFrame:
         held = [name for name, n in zip(NAMES, self.position.hand.counts) if n]
-        frame = self.frame.loc[held].sort_values("cost")
+        frame = self.frame.loc[held].sort_values("cost", kind="stable")
         return frame.iloc[:, :-1].map("{:.1%}".format).assign(cost=frame.cost.map(amount))
 
     def __repr__(self) -> str:
@@ -66,6 +72,8 @@ def danger(position: Position, *, model: Any = None) -> Danger:
     if not isinstance(position, Position):
         raise ValueError(f"danger needs a position, as position(...) makes, not {position!r}")
     model = model_for(position.rules) if model is None else model
+    if not isinstance(model, np.void) or model.dtype != MODEL:
+        raise ValueError("model must be a danger model: check_danger(...).model or read_model(...)")
     seats = [seat for seat in range(4) if SEATS[seat] != position.seat]
     beliefs, furiten = np.zeros(3, BELIEF), int(position.rules.settings["play.furiten"])
     for seat, belief in zip(seats, beliefs):

@@ -9,11 +9,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from mjlab.hands.hand import LARGEST
 from mjlab.hands.kernels import discards, tables, useful
 from mjlab.hands.readings import NONE
 from mjlab.hands.tiles import KINDS
 from mjlab.rules.features import SELF_DRAW
 from mjlab.rules.view import DESK, copies, gain_on, layers_of, sets_left, shapes_left, unseen_of
+from mjlab.runs.arithmetic import power
 from mjlab.runs.bits import lowest, popcount
 from mjlab.runs.jit import inlined, routine
 
@@ -117,7 +119,7 @@ def _grow(
         node.first = node.last = count
         if node.depth + max(node.shanten, 1) > draws:
             continue
-        if size + 15 * KINDS > len(nodes) or count + 15 * KINDS > len(edges):
+        if size + LARGEST * KINDS > len(nodes) or count + LARGEST * KINDS > len(edges):
             return NONE
         for kind in range(KINDS):
             counts[kind] = node.counts[kind]
@@ -222,7 +224,7 @@ def _sweep(
             barred = rules.play_furiten and node.useful & (public.discarded[root.seat] | thrown)
             if claims and not barred:
                 claimed, claimed_gain = _outs(rules, public, root, own, node, how, desk)
-        on_discard = 1 - (1 - claimed / unseen) ** claims if claimed else 0.0
+        on_discard = 1 - power(1 - claimed / unseen, claims) if claimed else 0.0
         at_draw = ready, 0.0, ready * if_ready, (1 - ready) * if_not
         for column in range(4):
             values[number, draws, column] = at_draw[column]

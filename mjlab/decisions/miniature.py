@@ -14,11 +14,30 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from mjlab.runs.arithmetic import dot, total
 from mjlab.runs.inputs import whole_number
+from mjlab.runs.jit import kernel
 
 Floats = NDArray[np.float64]
 Strategy = list[Floats]  # for each turn, the chance of [river, tile discarded, two tiles kept]
 MAX_DEALS = 15_000_000  # final rivers times pairs of hands, each a float in memory
+
+
+@kernel
+def over_their_hands(chances: Floats, weights: Floats) -> Floats:
+    """The sum of chances[river, tile, my hand, their hand] × weights[river, tile, their hand].
+
+    It is a product of matrices, but BLAS would add in an order that depends on the processor.
+    """
+    sums = np.zeros(weights.shape)
+    rivers, tiles, hands = weights.shape
+    for river in range(rivers):
+        for tile in range(tiles):
+            for theirs in range(hands):
+                weight = weights[river, tile, theirs]
+                for mine in range(hands):  # the chances are symmetric, and this way is faster
+                    sums[river, tile, mine] += chances[river, tile, theirs, mine] * weight
+    return sums
 
 
 @dataclass(frozen=True)
@@ -152,7 +171,7 @@ class Miniature:
             (before, after), claims = theirs[turn], self.claims[turn]
             value, mine = value.reshape(claims.shape), turn % 2 == player
             paid = after * claims if mine else before[:, None] * self.wins
-            met, lost = np.moveaxis(self.chances[turn] @ np.stack([after, paid], -1), -1, 0)
+            met, lost = (over_their_hands(self.chances[turn], part) for part in (after, paid))
             if mine:
                 found[turn] = value = value - lost
                 if reply:
@@ -160,14 +179,15 @@ class Miniature:
                     value = self.over_discards(value, np.maximum, -np.inf)
                 else:
                     value = self.over_discards(value * strategy[turn])
-                value = np.where(self.wins > 0, self.wins * met, value).sum(1)
+                value = total(np.where(self.wins > 0, self.wins * met, value), axis=1)
             else:
-                value = (np.where(claims > 0, claims * met, value) - lost).sum(1)
-        return float(value[0] @ theirs[0][0][0]), found
+                value = total(np.where(claims > 0, claims * met, value) - lost, axis=1)
+        return float(dot(value[0], theirs[0][0][0])), found
 
     def exploitability(self, strategy: Strategy) -> float:
         """What a best reply wins from this strategy, averaged over both seats. Exact."""
-        return sum(self.values(strategy, player, reply=True)[0] for player in (0, 1)) / 2
+        first, second = (self.values(strategy, player, reply=True)[0] for player in (0, 1))
+        return (first + second) / 2
 
     def gain(self, strategy: Strategy, against: Strategy) -> float:
         """What one strategy wins from another, averaged over both seats."""
@@ -175,4 +195,5 @@ class Miniature:
             [(strategy if turn % 2 == seat else against)[turn] for turn in range(self.turns)]
             for seat in (0, 1)
         )
-        return sum(self.values(both, seat)[0] for seat, both in enumerate(seated)) / 2
+        first, second = (self.values(both, seat)[0] for seat, both in enumerate(seated))
+        return (first + second) / 2

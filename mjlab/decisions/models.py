@@ -1,7 +1,6 @@
 """The fitted numbers of the danger model, for each shipped rule set."""
 
 import functools
-import math
 import statistics
 from collections.abc import Mapping
 from pathlib import Path
@@ -12,6 +11,7 @@ import numpy as np
 from mjlab.decisions.belief import FACTORS, MODEL, READY, STAKES
 from mjlab.rules.rulesets import RuleSet, ruleset
 from mjlab.runs import files
+from mjlab.runs.arithmetic import log
 
 FILE, VERSION = Path(__file__).with_name("danger.json"), 1
 PARTS = {"factor": FACTORS, "ready": READY, "stakes": STAKES}
@@ -53,5 +53,5 @@ def _size(rules: RuleSet) -> float:
 def model_for(rules: RuleSet) -> Any:
     name = nearest(rules)
     model = record_of(fitted()[name])
-    model["stakes"][0] += math.log(_size(rules) / _size(ruleset(name)))
+    model["stakes"][0] += log(_size(rules) / _size(ruleset(name)))
     return model

@@ -11,6 +11,7 @@ from mjlab.hands.readings import NONE
 from mjlab.hands.tiles import SEATS
 from mjlab.rules.payments import pay
 from mjlab.rules.position import Position
+from mjlab.runs.arithmetic import dot, power, powers, total
 
 GETS_READY = 0.05  # an opponent's chance each turn
 OTHERS_DEAL_IN = 0.9  # the two other seats' discards, wary ones, for each of the opponent's draws
@@ -46,10 +47,11 @@ def shares_paid(rules: Any, stake: float, winner: int, seat: int) -> tuple[float
 
 def draw_payments(payment: int, ready: Any) -> tuple[float, float]:
     """What a ready hand expects to receive at a draw, and any other to pay."""
-    chances: Any = [1.0]  # of 0 to 3 opponents being ready
+    chances = np.array([1.0, 0, 0, 0])  # of 0 to 3 opponents being ready
     for chance in ready:
-        chances = np.convolve(chances, [1 - chance, chance])
-    return payment * (chances[:3] @ [1, 1 / 2, 1 / 3]), payment * (chances[1:] @ [1 / 3, 1 / 2, 1])
+        chances = chances * (1 - chance) + np.roll(chances, 1) * chance
+    received, paid = [1, 1 / 2, 1 / 3, 0], [0, 1 / 3, 1 / 2, 1]
+    return payment * dot(chances, received), payment * dot(chances, paid)
 
 
 def outlook_of(danger: Danger, draws: int, claims: float) -> tuple[Outlook, float]:
@@ -57,17 +59,18 @@ def outlook_of(danger: Danger, draws: int, claims: float) -> tuple[Outlook, floa
     beliefs, position = danger._beliefs, danger.position
     rules, seat = position.rules.record, SEATS.index(position.seat)
     unseen = np.array(list(position.unseen.values()), float)
-    unseen /= unseen.sum()
-    ready = 1 - (1 - beliefs["ready"]) * (1 - GETS_READY) ** np.arange(draws + 1)[:, None]
-    hits = ready[1:] * (beliefs["waits"] @ unseen)  # [turn, opponent]: a random tile wins for them
-    ends = 1 - ((1 - hits) ** (1 + OTHERS_DEAL_IN)).prod(axis=1)
-    random_cost = (beliefs["waits"] * danger._stakes) @ unseen
-    risks = 1 - (1 - hits).prod(axis=1)
+    unseen /= total(unseen)
+    ready = 1 - (1 - beliefs["ready"]) * powers(1 - GETS_READY, draws + 1)[:, None]
+    random_risk = dot(beliefs["waits"], unseen)
+    random_cost = dot(beliefs["waits"] * danger._stakes, unseen)
+    hits = ready[1:] * random_risk  # [turn, opponent]: a random tile wins for them
+    passes = (1 - hits).cumprod(axis=1)[:, -1]
+    ends, risks = 1 - power(passes, 1 + OTHERS_DEAL_IN), 1 - passes
 
     winners = zip(beliefs["stake"], map(SEATS.index, danger._seats))
     shares = np.array([shares_paid(rules, stake, winner, seat) for stake, winner in winners])
-    each = shares @ [1, OTHERS_DEAL_IN] / (1 + OTHERS_DEAL_IN)
-    tolls = ends * (hits @ each) / np.maximum(hits.sum(axis=1), 1e-300)
+    each = dot(shares, [1, OTHERS_DEAL_IN]) / (1 + OTHERS_DEAL_IN)
+    tolls = ends * dot(hits, each) / np.maximum(total(hits), 1e-300)
     if_ready, if_not = draw_payments(int(rules["play_draw_payment"]), ready[-1])
     shared = position._public["deposits"] / 4  # it lessens a payment, but a fold gains nothing
     if_ready, if_not = float(if_ready + shared), float(max(if_not - shared, 0))
@@ -75,17 +78,17 @@ def outlook_of(danger: Danger, draws: int, claims: float) -> tuple[Outlook, floa
     # Folding lets the cheapest tiles go first, and a tile's other copies are then safe.
     counts, costs = np.array(position.hand.counts), danger._costs
     held = sorted(np.flatnonzero(counts), key=lambda kind: costs[kind] / counts[kind])
-    tiles = np.column_stack([costs, 1 - (1 - danger._chances).prod(axis=0)])  # cost and risk
+    tiles = np.column_stack([costs, danger._risks])  # cost and risk
     order = [row for kind in held for row in (tiles[kind], *[(0, 0)] * (counts[kind] - 1))]
     order = [(0, 0)] * (position.hand.size % 3 == 1) + order  # such a hand discards nothing now
     paid = np.pad(order, ((0, draws + 1), (0, 0)), "edge")[: draws + 1]
-    paid = paid * SAFER ** np.arange(draws + 1)[:, None]
-    grown = EXPOSED * (ready - ready[0]) @ np.column_stack([random_cost, beliefs["waits"] @ unseen])
+    paid = paid * powers(SAFER, draws + 1)[:, None]
+    grown = EXPOSED * dot((ready - ready[0])[:, None], [random_cost, random_risk])
     folds = np.full(draws + 1, if_not)
     for start in range(draws):
         for turn in reversed(range(start, draws)):
             cost, risk = paid[turn - start + 1] + grown[turn + 1]
             folds[start] = tolls[turn] + (1 - ends[turn]) * (cost + (1 - risk) * folds[start])
-    losses = ready[1:] @ random_cost
+    losses = dot(ready[1:], random_cost)
     outlook = Outlook(ends, risks, losses, folds[:draws], claims, tolls, if_ready, if_not)
     return outlook, paid[0, 0] + (1 - paid[0, 1]) * folds[0]

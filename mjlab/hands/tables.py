@@ -31,7 +31,7 @@ def _halves(ranks: int, first: int, stride: int, start: int = 0) -> tuple[Array,
     """
     counts = np.arange(5**ranks)[:, None] // 5 ** np.arange(ranks) % 5
     order = np.argsort(counts.sum(axis=1), kind="stable")
-    codes = (start + np.argsort(order).astype(np.int64)) * stride
+    codes = (start + np.argsort(order, kind="stable").astype(np.int64)) * stride
     for copies in range(4):
         codes += (counts > copies) @ (1 << np.arange(ranks)) << (PLACE_BITS + 9 * copies + first)
     return codes, order
@@ -88,7 +88,7 @@ def _close(packed: Array) -> tuple[Array, Array]:
         for column, part in enumerate(COLUMNS):
             merged |= _splits(rows, *part).min(axis=0).astype(np.int64) << 5 * column
         if not len(new := np.setdiff1d(merged, packed)):
-            order = np.argsort(packed)
+            order = np.argsort(packed, kind="stable")
             return rows, order[np.searchsorted(packed, merged, sorter=order)]
         packed = np.concatenate([packed, new])
 
@@ -98,7 +98,8 @@ def _distinct(masks: Array) -> tuple[Array, Array]:
     without, with_pair = (np.unique(word, return_inverse=True)[1] for word in masks)
     both = without.astype(np.int64) << 32 | with_pair
     _, first, number = np.unique(both, return_index=True, return_inverse=True)
-    return masks.T[np.sort(first)], np.argsort(np.argsort(first))[number]
+    in_order = np.sort(first)
+    return masks.T[in_order], np.searchsorted(in_order, first)[number]
 
 
 def generate() -> dict[str, Array]:

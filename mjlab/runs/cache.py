@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from mjlab.runs.files import write
-from mjlab.runs.jit import cache_folder
+from mjlab.runs.sources import cache_folder
 
 
 def cached_arrays(module: str, name: str, compute: Callable[[], dict[str, Any]]) -> dict[str, Any]:

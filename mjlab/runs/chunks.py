@@ -19,8 +19,8 @@ from numpy.typing import NDArray
 
 from mjlab.runs import files
 from mjlab.runs.executors import pool
-from mjlab.runs.jit import cache_folder
 from mjlab.runs.progress import note, progress_bar
+from mjlab.runs.sources import cache_folder
 
 Counts = NDArray[np.int64]
 

@@ -1,180 +1,152 @@
-"""Compile kernels on first use, and cache them under a digest of their source.
+"""Compile kernels on first use.
 
-numba's own cache watches only the file that a function is in, so it would keep serving old
-machine code after an edit to a callee or a constant in another module.
+Two things make that quick: `linking`, and `kernel_cache`. Both rest on numba's internals, which a
+new numba may change. So they are tried on a tiny kernel before any other is compiled, and what
+fails is left out, down to plain `njit`. The results are the same; only the waits are longer.
 """
 
-import ast
 import contextlib
 import functools
-import hashlib
-import os
-import pickle
-import sys
+import threading
 from collections.abc import Callable
-from pathlib import Path
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 import numba
 import numpy as np
-import platformdirs
-from numba.core import caching, serialize
 
-from mjlab.runs.files import write
-from mjlab.runs.linking import Routine, link, links_of
+from mjlab.runs import linking
 from mjlab.runs.progress import note
+from mjlab.runs.sources import cache_folder
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
-_ROOT = Path(__file__).parents[2]
+
+class Aids(NamedTuple):
+    """Which uses of numba's internals work with the numba that is installed."""
+
+    linking: bool
+    cache: bool
 
 
-def cache_root() -> Path:
-    given = os.environ.get("MJLAB_CACHE")
-    return Path(given or platformdirs.user_cache_dir("mjlab", appauthor=False))
+class Compiled:
+    """A function that is compiled when Python or a kernel first calls it."""
 
+    def __init__(self, function: Any, *, allocates: bool = False, inline: bool = False) -> None:
+        functools.update_wrapper(self, function)
+        self.function, self.allocates, self.inline = function, allocates, inline
+        self.built: Any = None
+        cache_folder(function.__module__)  # digest the source now: it may be edited later
+        with contextlib.suppress(Exception):  # `aids` will find that linking fails
+            linking.register(self)
 
-def cache_folder(module: str) -> Path:
-    """The folder for whatever is computed by this module and the mjlab modules it imports."""
-    modules = [module]
-    for name in modules:
-        modules += [imported for imported in _source(name)[1] if imported not in modules]
-    digest = hashlib.sha256(b"".join(_source(name)[0] for name in modules))
-    return cache_root() / f"{module}-{digest.hexdigest()[:16]}"
+    def build(self, using: Aids) -> Any:
+        options: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
+        if using.linking:
+            options |= {"_nrt": self.allocates, "no_cfunc_wrapper": True}
+            options |= {"forceinline": self.inline, "no_cpython_wrapper": self.inline}
+        dispatcher = numba.njit(self.function, **options)
+        if using.cache and not self.inline:
+            from mjlab.runs.kernel_cache import keep
 
+            keep(dispatcher, linked=using.linking)
+        return dispatcher
 
-@functools.cache
-def _source(module: str) -> tuple[bytes, list[str]]:
-    """A module's text, and the mjlab modules that it imports at its top level."""
-    text = _path(module).read_bytes()
-    names = []
-    for node in ast.parse(text).body:
-        if isinstance(node, ast.ImportFrom):
-            names += [str(node.module), *(f"{node.module}.{name.name}" for name in node.names)]
-        elif isinstance(node, ast.Import):
-            names += [name.name for name in node.names]
-    return text, [name for name in names if name.startswith("mjlab.") and _path(name).is_file()]
+    @property
+    def dispatcher(self) -> Any:
+        if self.built is None:
+            with _choosing:  # two threads must not each build one
+                self.built = self.built or self.build(aids())
+        return self.built
 
+    @property
+    def _numba_type_(self) -> Any:
+        """What numba sees when a kernel calls this. None leaves it to `linking`."""
+        return None if aids().linking else numba.typeof(self.dispatcher)
 
-def _path(module: str) -> Path:
-    return _ROOT.joinpath(*module.split(".")).with_suffix(".py")
-
-
-class _Locator:
-    """Tells numba where a kernel is cached: outside the install, which may be read-only."""
-
-    def __init__(self, function: Any) -> None:
-        self.folder = cache_folder(function.__module__)
-        self.line = function.__code__.co_firstlineno
-
-    @classmethod
-    def from_function(cls, function: Any, file: str) -> "_Locator":
-        return cls(function)
-
-    def ensure_cache_path(self) -> None:
-        self.folder.mkdir(parents=True, exist_ok=True)
-
-    def get_cache_path(self) -> str:
-        return str(self.folder)
-
-    def get_source_stamp(self) -> str:
-        return self.folder.name
-
-    def get_disambiguator(self) -> str:
-        return str(self.line)
-
-
-class _Store(caching.CompileResultCacheImpl):
-    _locator_classes = (_Locator,)
-
-    def reduce(self, compiled: Any) -> Any:
-        return links_of(compiled), super().reduce(compiled)
-
-    def rebuild(self, context: Any, saved: Any) -> Any:
-        links, code = saved
-        for wanted in links:
-            link(wanted)
-        return super().rebuild(context, code)
-
-
-class _Shelf:
-    """Stands in for numba's index, which two processes can leave pointing at each other's code.
-
-    Each signature has a file of its own, written whole and with a checksum: damaged machine code
-    would crash Python rather than raise an error.
-    """
-
-    def __init__(self, function: Any) -> None:
-        self.folder, self.name = cache_folder(function.__module__), function.__name__
-
-    def _file(self, key: Any) -> Path:
-        about = repr((key, numba.__version__, np.__version__, sys.version_info[:2]))
-        return self.folder / f"{self.name}-{hashlib.sha256(about.encode()).hexdigest()[:16]}.kernel"
-
-    def load(self, key: Any) -> Any:
-        content = self._file(key).read_bytes()
-        whole = hashlib.sha256(content[32:]).digest() == content[:32]
-        return pickle.loads(content[32:]) if whole else None
-
-    def save(self, key: Any, compiled: Any) -> None:
-        content = serialize.dumps(compiled)
-        write(self._file(key), hashlib.sha256(content).digest() + content, overwrite=True)
-
-
-class _Cache(caching.FunctionCache):
-    """A cache that costs only time when it is damaged or cannot be written."""
-
-    _impl_class = _Store
-
-    def __init__(self, function: Any) -> None:
-        super().__init__(function)
-        self._cache_file = _Shelf(function)
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        try:
-            compiled = super().load_overload(signature, context)
-        except OSError:
-            compiled = None
-        if compiled is None:
-            _announce()
-        return compiled
-
-    def save_overload(self, signature: Any, compiled: Any) -> None:
-        with contextlib.suppress(OSError, ValueError):
-            super().save_overload(signature, compiled)
-
-
-@functools.cache
-def _announce() -> None:
-    note("mjlab is compiling its kernels. This happens once; they are kept for next time.")
-
-
-def _cached(function: Callable[P, R], **options: Any) -> Any:
-    compiled = numba.njit(
-        function, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options
-    )
-    if not numba.config.DISABLE_JIT:
-        compiled._cache = _Cache(function)
-    return compiled
-
-
-def _linked(compiled: Any, inline: bool) -> Any:
-    return compiled if numba.config.DISABLE_JIT else Routine(compiled, inline)
+    def __call__(self, *args: Any) -> Any:
+        if self.inline:  # it has no entry for Python, so the call would crash
+            raise TypeError(f"only kernels can call {self.function.__name__}")
+        return self.dispatcher(*args)
 
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
     """Compile on the first call, to code that releases the GIL and is cached on disk."""
-    return _cached(function, _nrt=True)
+    return Compiled(function, allocates=True)  # type: ignore[return-value]
 
 
 def routine(function: Callable[P, R]) -> Callable[P, R]:
     """A kernel that allocates nothing, and so is spared counting references to its arrays."""
-    return _linked(_cached(function, _nrt=False), inline=False)
+    return Compiled(function)  # type: ignore[return-value]
 
 
 def inlined(function: Callable[P, R]) -> Callable[P, R]:
     """A small routine, compiled into each caller so that the call costs nothing."""
-    bare = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    compiled = numba.njit(function, forceinline=True, error_model="numpy", **bare)
-    return _linked(compiled, inline=True)
+    return Compiled(function, inline=True)  # type: ignore[return-value]
+
+
+def direct(function: Any, *fixed: Any) -> Callable[..., Any]:
+    """A routine with its first arguments given, for Python to call many times, cheaply.
+
+    All its callers must pass the same types.
+    """
+    return (linking.bound if aids().linking else functools.partial)(function, *fixed)
+
+
+# The trial: a record goes from Python through each sort of call.
+
+
+@routine
+def _count_up(numbers: Any) -> int:
+    numbers[0] += 1
+    return numbers[0]
+
+
+@inlined
+def _count_twice(numbers: Any) -> int:
+    return _count_up(numbers) + _count_up(numbers)
+
+
+@routine
+def _try_calls(record: Any) -> int:
+    return _count_twice(record.numbers)
+
+
+_choosing = threading.RLock()
+_chosen: list[Aids] = []  # the last is in use, or on trial
+
+
+def _works(using: Aids) -> bool:
+    _chosen.append(using)
+    trial: Any = _count_up, _count_twice, _try_calls
+    record = np.zeros(1, [("numbers", np.int64, 2)])[0]
+    try:
+        for function in trial:
+            function.built = function.build(using)
+        return direct(_try_calls, record)() == 1 + 2
+    except Exception:  # changed internals can raise anything
+        return False
+
+
+def aids() -> Aids:
+    """The most help that works. The first call finds out."""
+    with _choosing:
+        if not _chosen:
+            try:
+                _choose()
+            except BaseException:  # such as Stop: a choice on trial must not stay in use
+                _chosen.clear()
+                raise
+        return _chosen[-1]
+
+
+def _choose() -> None:
+    if _works(Aids(linking=True, cache=True)):
+        return
+    if not _works(Aids(linking=False, cache=True)):
+        _chosen.append(Aids(linking=False, cache=False))
+    when = "the first time" if _chosen[-1].cache else "at every start"
+    note(
+        f"mjlab was not made for numba {numba.__version__}, so compiling takes longer, {when}. "
+        "The results are the same. A newer mjlab or an older numba should mend it."
+    )

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils, types
+from numba import types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 
@@ -37,14 +37,26 @@ def _instruction(typed: Callable[..., Any]) -> Any:
 def _row(context: Any, builder: Any, signature: Any, args: Any, lanes: Lanes) -> Any:
     data = context.make_array(signature.args[0])(context, builder, args[0]).data
     row = context.cast(builder, args[1], signature.args[1], types.intp)
-    return builder.gep(builder.bitcast(data, _llvm(lanes).as_pointer()), [row])
+    return row_address(builder, data, row, _llvm(lanes))
+
+
+def row_address(builder: Any, data: Any, row: Any, vector: Any) -> Any:
+    """llvmlite is dropping pointers that name their target, so this serves either sort."""
+    if not data.type.is_opaque:
+        data = builder.bitcast(data, ir.PointerType(vector))
+    return builder.gep(data, [row], source_etype=vector)
 
 
 @_instruction
 def load(_: Any, array: Any, row: Any, count: Any) -> Any:
     """A row of a contiguous array that has `count` columns, a constant."""
     lanes = Lanes(array.dtype, count.literal_value)
-    return lanes(array, row, count), lambda c, b, s, a: b.load(_row(c, b, s, a, lanes), align=1)
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        address = _row(context, builder, signature, args, lanes)
+        return builder.load(address, align=1, typ=_llvm(lanes))
+
+    return lanes(array, row, count), emit
 
 
 @_instruction
@@ -77,9 +89,7 @@ def total(_: Any, lanes: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         wide = ir.VectorType(ir.IntType(32), lanes.count)
         name = f"llvm.vector.reduce.add.v{lanes.count}i32"
-        add = cgutils.get_or_insert_function(
-            builder.module, ir.FunctionType(wide.element, [wide]), name
-        )
+        add = builder.module.declare_intrinsic(name, fnty=ir.FunctionType(wide.element, [wide]))
         return builder.call(add, [builder.zext(args[0], wide)])
 
     return types.int32(lanes), emit

@@ -16,6 +16,7 @@ from mjlab.decisions.models import model_for
 from mjlab.hands.readings import HONORS
 from mjlab.hands.tiles import KINDS
 from mjlab.rules.rulesets import ruleset
+from mjlab.runs.arithmetic import log, total
 from mjlab.studies.danger_fit import EVERY, HANDS, SEED, TEACHER, Moments, beliefs, moments
 from mjlab.studies.stored import Outcome, Runs, Study
 from mjlab.table.play import play
@@ -115,7 +116,7 @@ def table_of(counts: Any) -> Any:
     """The rival: rates by state, period and class, with thin cells drawn toward their margins."""
     hits, tries = np.array(counts[1]), np.sum(counts, axis=0)
     by_turn = (hits.sum(2, keepdims=True) + 0.5) / (tries.sum(2, keepdims=True) + 10)
-    by_class = (hits.sum(1, keepdims=True) + 0.5) / ((tries * by_turn).sum(1, keepdims=True) + 0.5)
+    by_class = ((hits.sum(1) + 0.5) / (total(tries * by_turn, axis=1) + 0.5))[:, None]
     prior, worth = np.minimum(by_turn * by_class, 0.5), 10  # the prior counts as ten deal-ins
     return (hits + worth) / (tries + worth / prior)
 
@@ -140,7 +141,7 @@ def _mean(sums: Any, *weights: float) -> tuple[float, float]:
 
 
 def log_loss(chance: Any, happened: Any) -> Any:
-    return -np.log(np.maximum(np.where(happened, chance, 1 - chance), FLOOR))
+    return -log(np.maximum(np.where(happened, chance, 1 - chance), FLOOR))
 
 
 def _judge(table: Any, made: Forecasts) -> Any:

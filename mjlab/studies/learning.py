@@ -13,6 +13,7 @@ from mjlab.hands.readings import NONE
 from mjlab.rules import view as v
 from mjlab.rules.position import Position
 from mjlab.rules.rulesets import RuleSet
+from mjlab.runs.arithmetic import exp, total
 from mjlab.runs.intervals import share_error
 from mjlab.studies.stored import Runs, Study
 from mjlab.table import session as s
@@ -50,14 +51,15 @@ def opinions(position: Position, worlds: int = 256) -> pd.DataFrame:
     if not (size := slate["size"]):
         raise ValueError("there is nothing to weigh: the move is a win, a kong or forced")
     unit = thinker.unit
-    odds, merits = np.exp(thinker.thoughts["logits"][:size]), slate["facts"][:size, MERIT]
+    odds, merits = exp(thinker.thoughts["logits"][:size]), slate["facts"][:size, MERIT]
     columns = {"balanced": unit * merits, "danger": unit * slate["facts"][:size, COST]}
-    frame = pd.DataFrame(columns | {"learned": odds / odds.sum()}, slate["moves"][:size].copy())
+    frame = pd.DataFrame(columns | {"learned": odds / total(odds)}, slate["moves"][:size].copy())
     root = _think(position, player("search", worlds=worlds, trust=0))[1].tree[0]
     tried = slice(root["size"])
     frame["search"] = pd.Series(unit * root["sums"][tried] / worlds, root["moves"][tried])
     names = {move: name for name, move in position._moves.items()}
-    return frame.rename(names).rename_axis("move").sort_values("learned", ascending=False)
+    frame = frame.rename(names).rename_axis("move")
+    return frame.sort_values("learned", ascending=False, kind="stable")
 
 
 def dispute(position: Position) -> tuple[str, str] | None:
@@ -92,11 +94,11 @@ def _count(played: Played) -> dict[str, Any]:
 
 
 def _row(counts: dict[str, Any]) -> dict[str, float]:
-    hands, (total, squares) = counts["hands"], np.array(counts["gain"], float)
+    hands, (gain, squares) = counts["hands"], np.array(counts["gain"], float)
     return {
         "hands": hands,
-        "gain": total / hands,
-        "error": float(share_error(total, squares, hands // 4, 4)),
+        "gain": gain / hands,
+        "error": float(share_error(gain, squares, hands // 4, 4)),
         "win_rate": counts["wins"] / hands,
         "deal_in_rate": counts["deal_ins"] / hands,
         "mean_win": counts["won"] / counts["all_wins"],  # at the whole table

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from mjlab.balance.scales import points
 from mjlab.rules.rulesets import RuleSet, ruleset
+from mjlab.runs.arithmetic import exp, log, total
 from mjlab.studies.played import ORDINARY, PLAYER, Seen, count_patterns
 from mjlab.studies.stored import Runs, Study
 
@@ -30,14 +30,15 @@ class Repricing:
 
     def _law(self, seen: Seen) -> pd.Series:
         found = seen.difficulty.loc[self.names]
-        return points(found.N.fillna(found.low))
+        hardness = found.N.fillna(found.low)
+        return pd.Series(exp(log(hardness.to_numpy()) * log(2) / log(10)), hardness.index)
 
     @property
     def values(self) -> pd.DataFrame:
         """Column k holds the values of round k; the last is what the last round warrants."""
         listed = pd.Series(self.rules.values)[self.names]
         # Fitted once, as `audit` does: a unit that moved would change what the minimum means.
-        unit = np.exp(np.log(listed / self._law(self.rounds[0])).mean())
+        unit = exp(total(log((listed / self._law(self.rounds[0])).to_numpy())) / len(listed))
         priced = [(unit * self._law(seen)).round().clip(lower=1) for seen in self.rounds]
         return pd.DataFrame(dict(enumerate([listed, *priced]))).astype(int)
 

@@ -115,8 +115,9 @@ class Review:
         return found
 
     def costliest(self, most: int = 10) -> pd.DataFrame:
-        worst = self.frame[self.frame.cost >= TIE]
-        return self._shown(worst.nlargest(whole_number(most, "most", 1, 10**9), "cost"))
+        costly = self.frame[self.frame.cost >= TIE]
+        worst = costly.sort_values("cost", ascending=False, kind="stable")
+        return self._shown(worst.head(whole_number(most, "most", 1, 10**9)))
 
     def moves(self) -> pd.DataFrame:
         """Every decision, as `costliest` shows them."""

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from mjlab.hands.readings import NONE
+from mjlab.runs.arithmetic import exp, log
 from mjlab.runs.jit import inlined, routine
 from mjlab.runs.streams import below, branch
 from mjlab.table.choosing import choose, obvious
@@ -48,7 +49,7 @@ def nudge(weights: Any, features: Any, push: float, hidden: Any, slopes: Any) ->
 def _sample(step: Any, logits: Any, state: Any) -> int:
     total, size, choice = 0.0, step.slate.size, 0
     for row in range(size):
-        step.odds[row] = np.exp(logits[row])
+        step.odds[row] = exp(logits[row])
         total += step.odds[row]
     height = (below(state, 1 << 20) + 0.5) / (1 << 20)
     for row in range(size):
@@ -72,12 +73,12 @@ def _learn(
         later, advantage = value, min(max(later - value, -SHOCK), SHOCK) + FORESIGHT * advantage
         nudge(weights[CRITIC], slate.features[slate.best], advantage, hidden, slopes[CRITIC])
         for row in range(slate.size):
-            entropy -= step.odds[row] * np.log(step.odds[row] + 1e-12)
+            entropy -= step.odds[row] * log(step.odds[row] + 1e-12)
         for row in range(slate.size):
             odds = step.odds[row]
             if odds > 1e-3 or row == step.row:
                 push = ((row == step.row) - odds) * (1.0 if copying else advantage)
-                push -= VARIETY * odds * (np.log(odds + 1e-12) + entropy)
+                push -= VARIETY * odds * (log(odds + 1e-12) + entropy)
                 nudge(weights[POLICY], slate.features[row], push, hidden, slopes[POLICY])
 
 

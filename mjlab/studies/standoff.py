@@ -28,7 +28,7 @@ def payoffs(rows: Counts) -> Counts:
     aims = [gains]
     for lead in LEADS:
         order = np.argsort(-(gains + side * lead // 2), kind="stable")
-        aims.append(-1 - np.argsort(order))
+        aims.append(-1 - np.argsort(order, kind="stable"))
     return np.stack([np.take_along_axis(aim, two, -1) for aim in aims], 1).swapaxes(-1, -2)
 
 

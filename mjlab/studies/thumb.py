@@ -11,6 +11,7 @@ from mjlab.hands.shapes import STANDARD
 from mjlab.hands.tiles import KINDS, NAMES
 from mjlab.rules import view as v
 from mjlab.rules.position import Position
+from mjlab.runs.arithmetic import total
 
 
 class Choice(NamedTuple):
@@ -61,14 +62,14 @@ def best(among: list[Choice], key: Any) -> str | None:
 
 
 def threats(position: Position) -> Danger:
-    """As `danger`, with the chances rounded so that every machine breaks ties alike."""
+    """As `danger`, with the chances rounded so that rounding errors cannot break a tie."""
     belief = danger(position)
     belief._beliefs["waits"] = belief._beliefs["waits"].round(6)
     return belief
 
 
 def _safest(among: list[Choice], belief: Danger) -> str | None:
-    risk = belief._chances.sum(axis=0).tolist()
+    risk = total(belief._chances, axis=0).tolist()
     return best(among, lambda one: (-risk[one.kind], -one.shanten))
 
 

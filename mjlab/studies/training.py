@@ -80,7 +80,7 @@ def train(
     if teacher.style == "learned":
         weights = teacher.network_for(rules)._whole / FINE
     else:
-        weights = np.random.RandomState(seed % 2**32).uniform(-0.2, 0.2, SHAPE)
+        weights = 0.4 * np.random.RandomState(seed % 2**32).random_sample(SHAPE) - 0.2
         weights[:, INPUTS] /= 2
         lessons = [LESSON_RATE * min(2 - 2 * step / LESSONS, 1) for step in range(LESSONS)]
         list(_adam(weights, lessons, lambda step: slopes(MAX_HANDS + step * LESSON, LESSON, True)))

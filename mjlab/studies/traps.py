@@ -11,6 +11,7 @@ from mjlab.hands.readings import NONE
 from mjlab.hands.tiles import KINDS, SEATS
 from mjlab.rules import view as v
 from mjlab.rules.position import Position
+from mjlab.runs.arithmetic import LOG2, dot, log, total
 from mjlab.studies.thumb import suji, suji_traps
 from mjlab.studies.trials import interval
 from mjlab.table import events as e
@@ -23,9 +24,10 @@ FINE = 10_000  # forecasts are counted in whole parts of this
 
 def signs(game: Game) -> list[int]:
     """The first player's gain, how the seat opposite reads its riichi, and how that ends."""
-    me, log, gains = game.turned, game.log, game.gains
+    me, gains = game.turned, game.gains
     gain = gains[SEATS[me]] - sum(gains.values()) // 4  # as in `play`, deposits left are shared
-    declared = (log[:, 0] == e.DISCARDED) & (log[:, 1] == me) & (log[:, 3] & v.DECLARED > 0)
+    what, who, _, marks = game.log.T
+    declared = (what == e.DISCARDED) & (who == me) & (marks & v.DECLARED > 0)
     if not declared.any():
         return [gain] + [0] * (len(SIGNS) - 1)
     table = game._table(declared.argmax() + 1)
@@ -37,9 +39,9 @@ def signs(game: Game) -> list[int]:
     )
     waits, looks_safe = (mask >> np.arange(KINDS) & 1 > 0 for mask in masks)
     belief = danger(Position(game.rules, public, table["own"][(me + 2) % 4]))
-    forecast = belief._beliefs["waits"][belief._seats.index(SEATS[me])].round(6)
-    surprise = -np.log2(np.maximum(np.where(waits, forecast, 1 - forecast), 1e-3)).sum()
-    fine = [round(FINE * x) for x in (forecast[looks_safe].sum(), surprise)]
+    forecast = belief._beliefs["waits"][belief._seats.index(SEATS[me])]
+    surprise = -total(log(np.maximum(np.where(waits, forecast, 1 - forecast), 1e-3))) / LOG2
+    fine = [round(FINE * x) for x in (dot(forecast, looks_safe), surprise)]
     payers = [payer for _, winner, _, payer in game._events(e.WON).tolist() if winner == me]
     ending = len(payers), sum(payer != NONE for payer in payers)
     return [gain, 1, int((waits & looks_safe).sum()), *fine, *ending]

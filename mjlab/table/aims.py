@@ -83,7 +83,8 @@ def pool(sets: int, varied: bool) -> Array:
     size = POOL if varied else 8 * SAMPLES
     kinds = np.ones((size, KINDS))
     if varied:
-        suits, ranks = random.random_sample((2, size, 9)) ** random.choice([0, 8], (2, size, 1))
+        uneven = np.square(np.square(np.square(random.random_sample((2, size, 9)))))
+        suits, ranks = np.where(random.choice([False, True], (2, size, 1)), uneven, 1)
         kinds = suits[:, np.arange(KINDS) // 9] * ranks[:, np.arange(KINDS) % 9] + 1e-9
     chows = random.choice([0.02, 1, 6], (size, 1)) if varied else _COMMON[0]
     weights = kinds[:, SETS & KIND] * np.where(SETS < PUNG, chows, 1)

@@ -163,10 +163,12 @@ def defend(rules: Any, player: Any, public: Any, own: Any, options: int, mind: A
         return 0.0
     caution = DANGER * player.caution
     usual = costs_of(player.model, rules.play_furiten, public, own, mind.belief, mind.costs)
-    at_draw = rules.play_draw_payment / (2 + 2 * (mind.turns / 3) ** 2)  # for being ready
+    far_off = mind.turns / 3
+    at_draw = rules.play_draw_payment / (2 + 2 * far_off * far_off)  # for being ready
     while options:
         kind, options = lowest(options), options & options - 1
-        value, away = mind.values[kind] + at_draw * 0.25 ** mind.shantens[kind], mind.shantens[kind]
+        away = mind.shantens[kind]
+        value = mind.values[kind] + at_draw / (1 << 2 * min(away, 30))  # a quarter for each step
         pushing = caution * usual * (1 + min(away, 2))
         # A hand that is not worth pushing may still come together while it plays safe.
         mind.values[kind] = max(value - pushing, HALF_HEARTED * value)

@@ -12,8 +12,8 @@ from mjlab.rules.patterns import Pattern, find
 from mjlab.rules.position import Position
 from mjlab.rules.rulesets import Rules, RuleSet, ruleset
 from mjlab.runs.chunks import Job, run
-from mjlab.runs.direct import direct
 from mjlab.runs.inputs import Number, whole_number
+from mjlab.runs.jit import direct
 from mjlab.runs.streams import MAX_SEED, streams
 from mjlab.table import engine
 from mjlab.table import session as s

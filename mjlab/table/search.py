@@ -12,6 +12,7 @@ import numpy as np
 
 from mjlab.hands.readings import NONE
 from mjlab.hands.tiles import KINDS
+from mjlab.runs.arithmetic import log
 from mjlab.runs.jit import inlined, routine
 from mjlab.runs.streams import branch
 from mjlab.table.choosing import choose, obvious
@@ -61,7 +62,7 @@ def _pick(node: Any, trust: float, curiosity: float) -> int:
     for place in range(node.size):
         weight = node.visits[place] + trust
         bound = (node.sums[place] + trust * node.priors[place]) / weight
-        bound += curiosity * np.sqrt(np.log(visits) / weight)
+        bound += curiosity * np.sqrt(log(visits) / weight)
         if bound > best:
             best, choice = bound, place
     return choice

@@ -9,6 +9,7 @@ from mjlab.hands.readings import CLAIMED, HONORS, NONE, PUNG
 from mjlab.hands.tiles import KINDS
 from mjlab.rules import view as v
 from mjlab.rules.view import KIND_OF, copies, layers_of, sets_left, shapes_left, swaps, unseen_of
+from mjlab.runs.arithmetic import log
 from mjlab.runs.bits import lowest
 from mjlab.runs.jit import inlined, routine
 from mjlab.table.choosing import REACH, best_discard, defend, discard, pretend
@@ -96,15 +97,15 @@ def _enter(
     reach = REACH[tile] if gone else NONE
     scoring = reach == 0 and plan.pungs[4 * seat + public.round, tile] > 0
     features = (
-        np.log1p(2 * value), 2 * mind.chances[kind], 1.0 * (away == 0), 1.0 * (away == 1),
+        log(1 + 2 * value), 2 * mind.chances[kind], 1.0 * (away == 0), 1.0 * (away == 1),
         away / 3, np.sqrt(wide) / 4, min(safe, 5) / 4, (mind.dora - dora) / 3,
-        np.log1p(10 * cost), 1.0 * (reach == 0), 1.0 * (reach == 1), 1.0 * (reach == 2),
+        log(1 + 10 * cost), 1.0 * (reach == 0), 1.0 * (reach == 1), 1.0 * (reach == 2),
         1.0 * dora, 1.0 * (near > 0), 1.0 * (gone and own.counts[tile] > 1),
         gone * public.seen[tile] / 2, 1.0 * scoring,
         1.0 * (what == v.DECLARE), 1.0 * unusual, 1.0 * call, 1.0 * (what == v.CALL_PUNG),
         1.0 * (public.claims[seat] > 0), 1.0 * (call and public.claims[seat] == 1),
         1.0 * (own.discards == 0),
-        np.log1p(10 * usual / unit), public.left / 70, max(1 - public.left / 20, 0.0),
+        log(1 + 10 * usual / unit), public.left / 70, max(1 - public.left / 20, 0.0),
         1.0 * (seat == 0), 1.0 * declared, claims / 4,
     )  # fmt: skip
     for number in range(len(features)):
@@ -125,9 +126,9 @@ def _compare(slate: Any) -> None:
         wide = max(wide, facts[row, USEFUL] * (facts[row, SHANTEN] == away))
     for row in range(slate.size):
         fact, features = facts[row], slate.features[row]
-        features[MERIT] = np.log1p(100 * (facts[slate.best, MERIT] - fact[MERIT])) / 2
-        features[VALUE] = np.log1p(20 * (1 - fact[VALUE] / value)) / 2
-        features[COST] = np.log1p(50 * (fact[COST] - cost)) / 2
+        features[MERIT] = log(1 + 100 * (facts[slate.best, MERIT] - fact[MERIT])) / 2
+        features[VALUE] = log(1 + 20 * (1 - fact[VALUE] / value)) / 2
+        features[COST] = log(1 + 50 * (fact[COST] - cost)) / 2
         features[SHANTEN] = min(fact[SHANTEN] - away, 2.0)
         features[USEFUL] = 1.0
         if fact[SHANTEN] == away:

@@ -30,6 +30,7 @@ from mjlab.rules.view import (
     take,
     unseen_of,
 )
+from mjlab.runs.arithmetic import power, powers
 from mjlab.runs.bits import lowest, popcount
 from mjlab.runs.jit import inlined, routine
 from mjlab.table.filling import fill, with_melds
@@ -63,10 +64,11 @@ MIND = np.dtype(
 # The useful tiles of an ordinary hand that lacks 1, 2, ... tiles, and how far a hand that has more
 # or fewer now is taken to have more or fewer at its later steps.
 _USUAL = np.array([1, 5.5, 15, 28, 40, 50, 58, 64])
-_LATER = (np.arange(4 * KINDS + 1) / _USUAL[:, None]) ** 0.45
+_LATER = power(np.arange(4 * KINDS + 1) / _USUAL[:, None], 0.45)
+_LATER[:, 0] = 0
 # A player steers toward the legal ones among an aim's hands, if there are enough of them.
 _LEGAL = np.array([0, 0.01, 0.05, 0.2, 0.45, 0.7, 0.85, 0.95, 1])
-_NARROW, _WIDE = 0.36 ** np.arange(40), 0.6 ** np.arange(40)  # rough chances, by tiles missing
+_NARROW, _WIDE = powers(0.36, 40), powers(0.6, 40)  # rough chances, by tiles missing
 _UPPER = QUANTILES * 5 // 8
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from mjlab.hands.kernels import tables
 from mjlab.rules.rulesets import RuleSet
 from mjlab.rules.view import RIICHI
-from mjlab.runs.direct import direct
+from mjlab.runs.jit import direct
 from mjlab.runs.streams import streams
 from mjlab.table import engine
 from mjlab.table.events import clear

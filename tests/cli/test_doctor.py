@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from mjlab.cli import doctor, main
-from mjlab.runs.jit import cache_folder
+from mjlab.runs.sources import cache_folder
 
 LEFT_OUT = """
 import sys

@@ -2,8 +2,7 @@ import numpy as np
 from numba.core.caching import NullCache
 
 from mjlab.rules.view import OWN, give
-from mjlab.runs.direct import direct
-from mjlab.runs.jit import routine
+from mjlab.runs.jit import direct, routine
 
 
 def test_a_record_is_changed_in_place(monkeypatch):

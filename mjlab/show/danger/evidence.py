@@ -49,7 +49,7 @@ def ratios() -> pd.DataFrame:
 @styled
 def plot_published() -> Picture:
     picture = Picture("Each class of tile's danger against one riichi, by three measures.", 10, 6.2)
-    frame, ax = _by_class().sort_values("published"), picture.subplots()
+    frame, ax = _by_class().sort_values("published", kind="stable"), picture.subplots()
     ax.plot(frame.published, frame.index, "s", color=INK, label="published")
     ax.plot(frame.model, frame.index, "o", color=BLUE, label="the model")
     ax.plot(frame.played, frame.index, "x", color=ORANGE, mew=2, label="at our table")

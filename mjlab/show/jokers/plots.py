@@ -82,7 +82,7 @@ def explore_hand(card: Card, hand: str) -> explorer.Explorer:
 
 @styled
 def plot_counts(card: Card) -> Picture:
-    counts = card.counts().drop(ANY).sort_values(8)
+    counts = card.counts().drop(ANY).sort_values(8, kind="stable")
     alt = "Hands that fit each line, with 0, 2 and 8 jokers in the set."
     picture = Picture(alt, 10, 1.6 + 0.28 * len(counts))
     ax = picture.subplots()

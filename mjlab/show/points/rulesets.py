@@ -72,7 +72,7 @@ def explore_rules() -> Explorer:
 def plot_k_shen() -> Picture:
     """The patterns that the two share, with Zung Jung's values scaled to K-shen's."""
     values = {name: ruleset(name).values for name in ("k_shen", "zung_jung")}
-    both = pd.DataFrame(values).dropna().sort_values(["k_shen", "zung_jung"])
+    both = pd.DataFrame(values).dropna().sort_values(["k_shen", "zung_jung"], kind="stable")
     factor = np.exp(np.log(both.zung_jung / both.k_shen).mean())
     names = [ruleset("zung_jung").entries[name].title for name in both.index]
     picture = Picture("K-shen's values beside Zung Jung's, which rise together.", 10, 7.6)
