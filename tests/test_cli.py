@@ -111,3 +111,32 @@ def test_a_run_resumes_after(how, tmp_path, capsys):
     assert f"Resuming after {done:,} of" in capsys.readouterr().err
     assert load_chances("run.json").counts.equals(simulate_chances(2e7, seed=11).counts)
     assert not checkpoint.exists()
+
+
+@pytest.mark.parametrize(
+    "error", [OSError(28, "No space left on device"), PermissionError(13, "In use")]
+)
+def test_a_checkpoint_that_cannot_be_saved_costs_only_a_warning(
+    error, tmp_path, monkeypatch, capsys
+):
+    def fail(*_, **__):
+        raise error
+
+    monkeypatch.setattr("mjlab.runs.chunks.SAVE_EVERY", -1)
+    monkeypatch.setattr("pathlib.Path.replace", fail)
+    assert main(["chances", "3e6", "--checkpoint", str(tmp_path / "kept.json")]) == 0
+    out, said = capsys.readouterr()
+    assert "3,000,000 deals" in out and said.count("The run goes on") == 1
+
+
+@pytest.mark.parametrize("words", ["play riichi --hands 1e5 --mjai", "figures --full --folder"])
+def test_a_folder_that_takes_no_files_is_refused_before_the_work(
+    words, tmp_path, monkeypatch, capsys
+):
+    def read_only(**_):  # permissions alone would not stop root
+        raise OSError(30, "Read-only file system")
+
+    monkeypatch.setattr("tempfile.TemporaryFile", read_only)
+    assert main([*words.split(), str(tmp_path)]) == 2
+    out, said = capsys.readouterr()
+    assert not out and "Read-only file system" in said

@@ -70,7 +70,7 @@ class Chances:
         cells = {name: frame.unstack() for name, frame in self._columns().items()}
         rows = pd.DataFrame(cells).rename_axis(["event", "chances"])
         about = {name: value for name, value in self._about().items() if name != "command"}
-        return rows.assign(**about, format_version=VERSION).to_csv(lineterminator="\n")
+        return files.to_csv(rows.assign(**about).reset_index(), VERSION)
 
     def _about(self) -> dict[str, Any]:
         return {"command": f"mjlab chances --exact --turns {self.turns}", "turns": self.turns}

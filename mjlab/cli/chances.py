@@ -1,6 +1,7 @@
 """`mjlab chances`."""
 
 import argparse
+import contextlib
 
 from mjlab.chances.experiment import chances_job, exact_chances, run_chances
 from mjlab.chances.result import Chances
@@ -42,18 +43,27 @@ def run(args: argparse.Namespace) -> None:
         checkpoint = files.check_writable(args.checkpoint, overwrite=True)
         if args.output and checkpoint.resolve() == args.output.resolve():
             raise ValueError("--checkpoint and --output must name different files")
-    with cluster(args.scheduler) as client:
-        result = run_chances(job, workers=args.workers, executor=client, checkpoint=checkpoint)
+    try:
+        with cluster(args.scheduler) as client:
+            result = run_chances(job, workers=args.workers, executor=client, checkpoint=checkpoint)
+    except ConnectionError as error:
+        if checkpoint and checkpoint.exists():
+            kept = "The checkpoint is kept: run the same command again to carry on."
+            raise ConnectionError(f"{error}. {kept}") from None
+        raise
     if result.stopped:
         print(result)
         note("Run the same command again to carry on." if checkpoint else "Nothing was saved.")
         raise KeyboardInterrupt  # the run caught it, to keep what it had
     _report(result, args)
     if checkpoint:
-        checkpoint.unlink(missing_ok=True)
+        with contextlib.suppress(OSError):  # a finished checkpoint that stays does no harm
+            checkpoint.unlink()
 
 
 def _report(result: Chances, args: argparse.Namespace) -> None:
-    if args.output:
-        result.save(args.output, overwrite=args.overwrite)
-    print(result)
+    try:
+        if args.output:
+            result.save(args.output, overwrite=args.overwrite)
+    finally:  # a full disk must not cost the result
+        print(result)

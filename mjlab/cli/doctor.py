@@ -19,6 +19,7 @@ from unittest.mock import patch
 import numba
 
 from mjlab.runs.executors import cores
+from mjlab.runs.inputs import how_to_install
 from mjlab.runs.jit import aids
 from mjlab.runs.sources import cache_root
 from mjlab.runs.version import __version__
@@ -54,7 +55,7 @@ def _numbers(version: str) -> list[int]:
 def packages() -> str:
     wanted = [line for line in importlib.metadata.requires("mahjong-lab") or () if ";" not in line]
     for name, least in (line.split(">=") for line in wanted):
-        mend = f'run: python -m pip install --upgrade "{name}>={least}"'
+        mend = how_to_install("--upgrade", f"{name}>={least}")
         try:
             found = importlib.metadata.version(name)
             importlib.import_module(_MODULES.get(name, name))
@@ -101,10 +102,8 @@ def jupyter() -> str:
         )
     for name, folder in ("jupyterlab_widgets", "@jupyter-widgets"), ("anywidget", "anywidget"):
         if not any(Path(place, folder).is_dir() for place in jupyter_path("labextensions")):
-            raise Ailment(
-                "JupyterLab cannot show the explorers; run: "
-                f"python -m pip install --force-reinstall --no-deps {name}"
-            )
+            mend = how_to_install("--force-reinstall", "--no-deps", name)
+            raise Ailment(f"JupyterLab cannot show the explorers; {mend}")
     return "its kernel is this Python, and it has the widgets"
 
 

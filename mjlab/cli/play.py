@@ -1,7 +1,6 @@
 """`mjlab play`."""
 
 import argparse
-from pathlib import Path
 
 from mjlab.rules.rulesets import SHIPPED, ruleset
 from mjlab.runs import files
@@ -54,8 +53,6 @@ def run(args: argparse.Namespace) -> None:
 
 def _check_folder(name: str) -> None:
     """Refuse before the play, rather than after it, a folder that cannot take the records."""
-    folder = Path(name).expanduser()
-    if not folder.exists():
-        files.check_writable(folder, overwrite=False)
-    elif not folder.is_dir() or any(folder.glob("hand-*.mjson")):
-        raise ValueError(f"{folder} is a file or already holds records: name a new folder")
+    folder = files.check_folder(name)
+    if any(folder.glob("hand-*.mjson")):
+        raise ValueError(f"{folder} already holds records: name a new folder")

@@ -14,7 +14,7 @@ ABOUT = "the costliest decisions in game records: MJAI, Tenhou XML or Tenhou JSO
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("path", nargs="?", metavar="FILE_OR_FOLDER", help="default: a match at our own table")
+    add("path", nargs="?", metavar="PATH_OR_LINK", help="default: a match at our own table")
     add("--player", metavar="NAME", help="default: whoever played the most hands")
     which = parser.add_mutually_exclusive_group().add_argument
     which("--hands", default=20, metavar="N", help="review the player's first N (default: 20)")

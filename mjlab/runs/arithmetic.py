@@ -7,13 +7,14 @@ single numbers in kernels. The first two are within two units of the last place.
 """
 
 import math
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numba.extending import register_jitable
 from numpy.typing import ArrayLike
 
-_also_in_kernels = register_jitable(error_model="numpy", _nrt=False)
+F = TypeVar("F")
+
 
 # log 2 in two parts. The first ends in zeros, so that its multiples are exact.
 _LOG2_HIGH, _LOG2_LOW = 0.6931471803691238, 1.9082149292705877e-10
@@ -25,6 +26,10 @@ _ROOT_HALF_BITS = int(np.sqrt(0.5).view(np.int64))
 # Series, the highest power first: of (eʳ − 1 − r) ÷ r², and of (log((1 + s) ÷ (1 − s)) − 2s) ÷ s³.
 _EXP_SERIES = tuple(1 / math.factorial(n) for n in range(13, 1, -1))
 _LOG_SERIES = tuple(2 / n for n in range(21, 1, -2))
+
+
+def _also_in_kernels(function: F) -> F:
+    return register_jitable(error_model="numpy", _nrt=False)(function)
 
 
 @_also_in_kernels

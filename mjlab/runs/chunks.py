@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 from mjlab.runs import files
 from mjlab.runs.executors import pool
-from mjlab.runs.progress import note, progress_bar
+from mjlab.runs.progress import note, progress_bar, warn
 from mjlab.runs.sources import cache_folder
 
 Counts = NDArray[np.int64]
@@ -71,7 +71,7 @@ def run(
     chunks = -(-job.size // job.chunk)
     submitted = -(-tally.size // job.chunk) if tally else 0
     flying: deque[Future[Counts]] = deque()
-    saved = time.monotonic()
+    saver = _Checkpoint(job, checkpoint) if checkpoint else None
     bar = progress_bar(job.size, job.unit, done=tally.size if tally else 0)
     try:
         with bar, pool(workers, executor) as (runner, width):
@@ -88,18 +88,17 @@ def run(
                 # One assignment, so that Stop cannot land between the size and the counts.
                 tally = Tally(min(size + job.chunk, job.size), total + counts, first)
                 bar.update(tally.size - size)
-                if checkpoint and time.monotonic() - saved > SAVE_EVERY:
-                    _save(job, tally, checkpoint)
-                    saved = time.monotonic()
+                if saver and saver.due:
+                    saver.save(tally)
     except KeyboardInterrupt:
         if tally is None or whole:
             raise
         note(f"Stopped after {tally.size:,} of {job.size:,} {job.unit}; these are kept.")
     finally:
+        if saver and tally and (tally.size < job.size or saver.path.exists()):
+            saver.save(tally)
         for future in flying:
             future.cancel()
-        if checkpoint and tally and (tally.size < job.size or checkpoint.exists()):
-            _save(job, tally, checkpoint)
     assert tally is not None
     return tally
 
@@ -113,10 +112,27 @@ def default_checkpoint(job: Job) -> Path | None:
     return None
 
 
-def _save(job: Job, tally: Tally, path: Path) -> None:
-    fields = {"job": str(job), "done": tally.size, "check": _check(tally)}
-    fields["counts"] = tally.counts.tolist()
-    files.write(path, files.to_json("checkpoint", 1, fields), overwrite=True)
+class _Checkpoint:
+    """Saves a run's progress. A failure costs only that, so it is mentioned once."""
+
+    def __init__(self, job: Job, path: Path) -> None:
+        self.job, self.path = job, path
+        self.tried, self.warned = time.monotonic(), False
+
+    @property
+    def due(self) -> bool:
+        return time.monotonic() - self.tried > SAVE_EVERY
+
+    def save(self, tally: Tally) -> None:
+        fields = {"job": str(self.job), "done": tally.size, "check": _check(tally)}
+        fields["counts"] = tally.counts.tolist()
+        try:
+            files.write(self.path, files.to_json("checkpoint", 1, fields), overwrite=True)
+        except (OSError, ValueError) as error:
+            if not self.warned:
+                warn(f"The checkpoint cannot be saved just now ({error}). The run goes on.")
+            self.warned = True
+        self.tried = time.monotonic()
 
 
 def _check(tally: Tally) -> int:

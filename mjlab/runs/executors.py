@@ -1,13 +1,14 @@
 """Where chunks run: threads on this machine, or the user's own executor, such as Dask's."""
 
+import logging
 import os
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from mjlab.runs.inputs import whole_number
+from mjlab.runs.inputs import how_to_install, whole_number
 
 MAX_WORKERS = 4096
 PATIENCE = 60.0  # seconds that a cluster may be without workers
@@ -42,7 +43,23 @@ def pool(workers: int | None, executor: Any) -> Iterator[Pool]:
             f"executor must be a concurrent.futures executor or a Dask client, not {executor!r}"
         )
     client = getattr(executor, "_client", None)
-    yield Pool(executor, _cluster_width(client) if client else lambda: workers or cores())
+    if client is None:
+        yield Pool(executor, lambda: workers or cores())
+        return
+    try:
+        yield Pool(executor, _cluster_width(client))
+    except Exception as error:  # Dask has many ways to say that its scheduler has gone
+        if not isinstance(error, CancelledError) and _answers(client):
+            raise
+        raise ConnectionError("the Dask scheduler has gone away, or cancelled the work") from error
+
+
+def _answers(client: Any) -> bool:
+    try:
+        client.nthreads()
+    except Exception:
+        return False
+    return True
 
 
 def _cluster_width(client: Any) -> Callable[[], int]:
@@ -75,12 +92,13 @@ def cluster(address: str | None) -> Iterator[Any]:
     try:
         from distributed import Client
     except ImportError:
-        raise ValueError(
-            "a scheduler needs Dask: in the project's folder, run pip install '.[cluster]'"
-        ) from None
+        mend = how_to_install("dask[distributed]")
+        raise ValueError(f"a scheduler needs Dask: {mend}") from None
     try:
         client = Client(address, timeout=CONNECT, set_as_default=False)
     except (OSError, ValueError) as error:
         raise ValueError(f"no Dask scheduler answers at {address}: {error}") from None
+    # A lost scheduler is reported in one line, by `pool`.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     with client:
         yield client

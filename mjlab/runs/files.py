@@ -3,10 +3,13 @@
 import json
 import os
 import re
+import tempfile
 import tomllib
 import uuid
 from pathlib import Path
 from typing import Any
+
+from mjlab.runs.version import __version__
 
 Where = str | os.PathLike[str]
 
@@ -25,9 +28,21 @@ def check_writable(path: Where, *, overwrite: bool) -> Path:
         )
     if not path.parent.is_dir():
         raise ValueError(f"cannot write {path}: there is no folder {path.parent}")
-    if not os.access(path.parent, os.W_OK):
-        raise ValueError(f"cannot write {path}: its folder is read-only")
+    check_folder(path.parent)
     return path
+
+
+def check_folder(folder: Where) -> Path:
+    """Refuse a folder that cannot take new files, or cannot be made."""
+    folder = Path(folder).expanduser()
+    nearest = next(one for one in (folder, *folder.absolute().parents) if one.exists())
+    if not nearest.is_dir():
+        raise ValueError(f"{nearest} is a file: name a new folder")
+    try:
+        tempfile.TemporaryFile(dir=nearest).close()
+    except OSError as error:
+        raise ValueError(f"cannot write in {nearest} ({error.strerror}): choose another") from None
+    return folder
 
 
 def write(path: Where, content: str | bytes, *, overwrite: bool = False) -> Path:
@@ -54,14 +69,17 @@ def suffix(path: Where, *allowed: str) -> str:
     return found
 
 
-def to_csv(frame: Any) -> str:
-    """A frame's columns, with any text that a spreadsheet would run as a formula kept as text."""
+def to_csv(frame: Any, version: int) -> str:
+    """A frame's columns and the versions, with text that a spreadsheet shows as it was typed."""
 
     def inert(cell: Any) -> Any:
         formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
         return f"'{cell}" if formula else cell
 
-    return frame.map(inert).to_csv(index=False, lineterminator="\n")
+    frame = frame.map(inert).assign(format_version=version, mjlab_version=__version__)
+    text = frame.to_csv(index=False, lineterminator="\n")
+    # Excel reads UTF-8 only after this mark. Some programs trip on it, so plain text goes without.
+    return text if text.isascii() else f"\ufeff{text}"
 
 
 def read_text(path: Where) -> str:
@@ -93,7 +111,8 @@ def parse_toml(text: str) -> dict[str, Any]:
 
 def to_json(kind: str, version: int, fields: dict[str, Any]) -> str:
     """A stored result, with each row of numbers on one line."""
-    text = json.dumps({"format": f"mjlab {kind}", "version": version, **fields}, indent=1)
+    head = {"format": f"mjlab {kind}", "version": version, "mjlab_version": __version__}
+    text = json.dumps(head | fields, indent=1)
     return re.sub(r"\[\n[^\[\]{}\"]*\]", lambda row: json.dumps(json.loads(row[0])), text) + "\n"
 
 

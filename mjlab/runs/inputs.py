@@ -2,12 +2,19 @@
 
 import difflib
 import numbers
+import os
 import re
+import shlex
+import subprocess
+import sys
 import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal, InvalidOperation
 
 Number = int | float | str
+
+_CLOSE = 0.7  # the share of two names' letters that must match, for one to be suggested
+_LISTED = 30  # names that a message may list
 
 
 def whole_number(value: object, name: str, least: int, most: int) -> int:
@@ -43,8 +50,24 @@ def plain(name: str) -> str:
 
 
 def unknown(what: str, name: object, known: Iterable[str], otherwise: str = "") -> str:
-    """The message for a name that is not known, with the nearest one that is."""
-    known = list(known)
-    nearest = difflib.get_close_matches(plain(str(name)[:100]), known, 1, 0.6 * (len(known) < 13))
-    mend = f"did you mean {nearest[0]!r}?" if nearest else f"choose from {', '.join(known)}"
-    return f"unknown {what} {repr(name)[:60]}" + f"; {mend} {otherwise}".rstrip() * bool(known)
+    """The message for a name that is not known, with a known one if that is close."""
+    known, typed = list(known), plain(str(name)[:100])
+    # A key is compared within its table: "wall.jokers" is not like "wall.flowers".
+    table, dot, last = typed.rpartition(".")
+    siblings = [one.removeprefix(table + dot) for one in known if one.startswith(table + dot)]
+    if not siblings:
+        table, dot, last, siblings = "", "", typed, known
+    close = difflib.get_close_matches(last, siblings, 1, _CLOSE)
+    close = close or [one for one in siblings if len(last) > 3 and last in one][:1]
+    message = f"unknown {what} {repr(name)[:60]}"
+    if close:
+        message += f"; did you mean {table + dot + close[0]!r}?"
+    elif 0 < len(siblings) <= _LISTED:
+        message += f"; choose from {', '.join(table + dot + one for one in siblings)}"
+    return f"{message} {otherwise}".rstrip()
+
+
+def how_to_install(*arguments: str) -> str:
+    """The command that installs into this very Python, which may not be the shell's."""
+    words = [sys.executable, "-m", "pip", "install", *arguments]
+    return "run " + (subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words))

@@ -6,6 +6,8 @@ from scipy.special import betaincinv
 
 Floats = NDArray[np.float64]
 
+Z = 1.959963984540054  # standard errors on either side of a 95% interval
+
 
 def share_error(hits: Floats, squares: Floats, groups: int, members: int) -> Floats:
     """The standard error of `hits / (groups * members)`, with the group as the sampling unit.

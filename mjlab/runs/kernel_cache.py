@@ -67,7 +67,8 @@ class _Files:
 
     def __init__(self, function: Any, linked: bool) -> None:
         self.folder, self.name = cache_folder(function.__module__), function.__name__
-        self.made_with = linked, numba.__version__, np.__version__, sys.version_info[:2]
+        versions = numba.__version__, np.__version__, sys.version_info[:2]
+        self.made_with = linked, numba.config.BOUNDSCHECK, *versions
 
     def _file(self, key: Any) -> Any:
         digest = hashlib.sha256(repr((key, self.made_with)).encode()).hexdigest()

@@ -21,6 +21,11 @@ def note(text: str) -> None:
         print(text, file=_stream(), flush=True)
 
 
+def warn(text: str) -> None:
+    """A note that is shown even when notes are switched off."""
+    print(text, file=_stream(), flush=True)
+
+
 def progress_bar(total: int, unit: str, *, done: int = 0) -> Any:
     """A bar that appears only if the wait is long enough to notice, and clears itself."""
     return tqdm(

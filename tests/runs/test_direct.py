@@ -1,12 +1,12 @@
 import numpy as np
-from numba.core.caching import NullCache
 
 from mjlab.rules.view import OWN, give
-from mjlab.runs.jit import direct, routine
+from mjlab.runs.jit import aids, direct, routine
 
 
 def test_a_record_is_changed_in_place(monkeypatch):
-    monkeypatch.setattr("mjlab.runs.jit._Cache", lambda _: NullCache())
+    aids()  # chosen before the cache is taken away
+    monkeypatch.setattr("mjlab.runs.kernel_cache.keep", lambda *_, **__: None)
 
     @routine
     def give_twice(own, tile):

@@ -2,6 +2,9 @@
 
 import os
 import socket
+import subprocess
+import sys
+import time
 
 import pytest
 
@@ -82,3 +85,21 @@ def test_a_scheduler_that_does_not_answer(monkeypatch, capsys):
         deaf.bind(("127.0.0.1", 0))
         assert main(["chances", "--scheduler", f"tcp://127.0.0.1:{deaf.getsockname()[1]}"]) == 2
     assert "no Dask scheduler answers" in capsys.readouterr().err
+
+
+def test_a_scheduler_that_goes_away_leaves_one_line_and_the_checkpoint(tmp_path):
+    simulate_chances(1)
+    checkpoint = tmp_path / "kept.json"
+    with local_cluster(1) as cluster:
+        words = "chances", "1e11", "--scheduler", cluster.scheduler_address, "--checkpoint"
+        command = [sys.executable, "-m", "mjlab", *words, checkpoint]
+        env = os.environ | {"MJLAB_QUIET": "1"}
+        process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=env)
+        while not checkpoint.exists() and process.poll() is None:
+            time.sleep(0.1)
+    try:
+        _, said = process.communicate(timeout=120)
+    finally:
+        process.kill()
+    assert process.returncode == 2 and said.count("\n") == 1, said
+    assert "checkpoint is kept" in said and checkpoint.exists()

@@ -56,7 +56,7 @@ def flipped(content):
 @pytest.mark.parametrize("damage", [lambda content: content[:40], lambda _: b"", flipped])
 def test_a_damaged_cache_mends_itself(call, tmp_path, damage):
     call()
-    (file,) = (tmp_path / "cache").rglob("*.kernel")
+    (file,) = (tmp_path / "cache").rglob("scaled-*.kernel")
     file.write_bytes(damage(file.read_bytes()))
     assert call() == ("20", True)
     assert call() == ("20", False)

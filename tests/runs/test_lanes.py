@@ -1,8 +1,9 @@
 import numba
 import numpy as np
 import pytest
+from llvmlite import ir
 
-from mjlab.runs.lanes import convert, larger, load, smaller, store, total, view
+from mjlab.runs.lanes import convert, larger, load, row_address, smaller, store, total, view
 
 
 @numba.njit
@@ -42,3 +43,11 @@ def test_changes_of_type_are_numpys():
     assert (narrow == words.astype(np.int8)).all()
     assert (wide == words.view(np.uint16)).all()
     assert (halves == words.view(np.int8)).all()
+
+
+def test_a_row_is_found_through_a_pointer_that_names_no_target():
+    vector, module = ir.VectorType(ir.IntType(8), 64), ir.Module()
+    function = ir.Function(module, ir.FunctionType(vector, [ir.PointerType(), ir.IntType(64)]), "f")
+    builder = ir.IRBuilder(function.append_basic_block())
+    builder.ret(builder.load(row_address(builder, *function.args, vector), typ=vector))
+    assert "getelementptr <64 x i8>, ptr" in str(module) and "*" not in str(module)

@@ -58,7 +58,7 @@ try:
     doubled(np.array([-5], np.int16))
 except ValueError as error:
     print(error)
-compiled = square.dispatcher, squares.dispatcher, doubled
+compiled = square.dispatcher, squares.dispatcher, doubled.dispatcher
 print(*(one.py_func.__name__ for one in compiled if one.stats.cache_misses), sep=",")
 """
 
@@ -102,3 +102,20 @@ def test_only_a_lost_or_damaged_routine_is_compiled_again(warm, tmp_path, name, 
 def test_python_is_refused_an_inlined_routine_instead_of_crashing():
     with pytest.raises(TypeError, match="only kernels can call copies"):
         copies(1, (1, 0, 0, 0))
+
+
+@pytest.mark.parametrize(
+    ("change", "waits"),
+    [
+        ("llvmlite.binding.add_symbol = None", "the first time"),
+        ("del numba.core.typing.templates.infer_global", "the first time"),
+        ("del numba.core.caching.CompileResultCacheImpl", "at every start"),
+    ],
+)
+def test_a_numba_with_other_internals_costs_only_time(warm, tmp_path, change, waits):
+    first = f"import llvmlite.binding, numba; numba.njit(lambda: 0)(); {change}\n"
+    env = os.environ | {"MJLAB_CACHE": str(tmp_path), "MJLAB_QUIET": "0"}
+    command = [sys.executable, "-B", "-c", first + SCRIPT]
+    done = subprocess.run(command, cwd=warm, env=env, capture_output=True, text=True)
+    assert done.stdout.splitlines()[:2] == [str(2 * (2**2 + 3**2 + 201**2)), "below zero"]
+    assert done.stderr.count(f"compiling takes longer, {waits}") == 1
