@@ -33,6 +33,7 @@ def wins_in(game):
             {e.SET_ASIDE: flowers[seat], e.TURNED_UP: shown}.get(what, held).append(taken)
         if what == e.DREW:
             replacement = last in (e.MELDED, e.ADDED)
+            after_flower = log[at - 1][0] == e.SET_ASIDE and log[at - 1][3] == 1
             fresh = set() if replacement else fresh
         elif what == e.DISCARDED:
             held.remove(TILE_NAMES[item])
@@ -63,6 +64,7 @@ def wins_in(game):
                 "self_draw": drawn,
                 "robbing": last == e.ADDED,
                 "replacement": drawn and replacement,
+                "after_flower": drawn and after_flower,
                 "second_kong": drawn and replacement and kongs_in_turn > 1,
                 "last_tile": left == 0 and last != e.ADDED,
                 "last_copy": [*map(kind, in_view)].count(kind(name)) == 4 - drawn,

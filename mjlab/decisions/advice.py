@@ -64,6 +64,7 @@ def advise(
     else:
         seen = position(hand, "riichi" if rules is None else rules, indicators=indicators)
     draws = whole_number(draws, "draws", 0, MAX_DRAWS)
+    seen._check_not_over()
     judge = _Judge(seen, draws, to_win, exchanges, quick)
     if seen.hand.size % 3 == 2:
         frame, riichi = judge.discards()

@@ -105,7 +105,10 @@ class _Reader:
     def give_suit(self, suit: str) -> None:
         for rank, place in self.ranks:
             if suit == "z" and rank in "089":
-                raise fault(self.text, place, f"there is no {rank}z: honors run from 1z to 7z")
+                problem = f"there is no {rank}z: honors run from 1z to 7z"
+                if re.fullmatch(r"0(\d)(\1)0", "".join(rank for rank, _ in self.ranks[-4:])):
+                    problem += f", and a concealed kong is written ({self.ranks[-2][0] * 4}z)"
+                raise fault(self.text, place, problem)
             self.take(rank + suit, place)
         self.ranks.clear()
 

@@ -57,6 +57,7 @@ CIRCUMSTANCES = {
     "last_tile": "the wall's last tile, or the discard after it",
     "last_copy": "the other three copies of the winning tile are in view",
     "replacement": "on the tile drawn after a kong or a flower",
+    "after_flower": "on the tile drawn after a flower; assumed of a replacement with no kong",
     "second_kong": "on the replacement after two kongs in a row",
     "robbing": "on a tile being added to a pung",
     "robbed_flower": "holding seven flowers when another player drew the eighth",

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from mjlab.rules.features import STRUCTURAL
 from mjlab.rules.tape import Node, assemble, features_read
 from mjlab.rules.vocabulary import MAX_TEXT, Expression, Number, Reading, all_of, any_of, truth
+from mjlab.runs.display import without_maths
 from mjlab.runs.inputs import plain, unknown
 
 _NAMES = {"hand": Reading(), "any_of": any_of, "all_of": all_of}
@@ -115,6 +116,7 @@ class Pattern:
     def __repr__(self) -> str:
         return f"{self.name}: {self.when}"
 
+    @without_maths
     def _repr_html_(self) -> str:
         from mjlab.show.scores import pattern_html
 
@@ -126,19 +128,30 @@ OWN: dict[str, Pattern] = {}
 
 
 @functools.cache
+def _library_file() -> dict[str, dict[str, str]]:
+    return tomllib.loads(Path(__file__).with_name("patterns.toml").read_text(encoding="utf-8"))
+
+
+@functools.cache
 def library() -> dict[str, Pattern]:
-    text = Path(__file__).with_name("patterns.toml").read_text(encoding="utf-8")
-    return {name: Pattern(name, **fields) for name, fields in tomllib.loads(text).items()}
+    return {
+        name: Pattern(name, **{key: text for key, text in fields.items() if key != "also"})
+        for name, fields in _library_file().items()
+    }
 
 
 @functools.cache
 def _titles() -> dict[str, set[str]]:
-    """The patterns to which the shipped rule sets give each title, such as "half_flush"."""
+    """The patterns that go by each other name: "half_flush" in a rule set, or 对对和 in speech."""
     titles: dict[str, set[str]] = {}
+    for name, fields in _library_file().items():
+        for title in fields.get("also", "").split():
+            titles.setdefault(plain(title), set()).add(name)
     for path in Path(__file__).with_name("sets").glob("*.toml"):
         for name, entry in tomllib.loads(path.read_text("utf-8")).get("patterns", {}).items():
-            if isinstance(entry, dict) and "name" in entry:
-                titles.setdefault(plain(entry["name"]), set()).add(name)
+            for key in ("name", "chinese", "japanese"):
+                if isinstance(entry, dict) and key in entry:
+                    titles.setdefault(plain(entry[key]), set()).add(name)
     return titles
 
 
@@ -161,4 +174,5 @@ def find(name: str | Pattern, *first: dict[str, Pattern]) -> Pattern:
         raise ValueError(f"rule sets differ on {name!r}: choose {' or '.join(titled)}")
     if titled:
         return find(titled[0], *first, library())
-    raise ValueError(unknown("pattern", name, {key: 0 for shelf in shelves for key in shelf}))
+    known = {key: 0 for shelf in shelves for key in shelf}
+    raise ValueError(unknown("pattern", name, known, "(a rule set's .frame lists its patterns)"))

@@ -125,6 +125,10 @@ class Position:
         """The options that are plain discards; none when the question is whether to claim."""
         return [text for text, move in self._moves.items() if move & ~v.TILE == v.DISCARD]
 
+    def _check_not_over(self) -> None:
+        if self.hand.size % 3 == 2 and not self._own["discards"]:
+            raise ValueError("the hand is over in this position: take an earlier one")
+
     @property
     def suggestion(self) -> str | None:
         """At the table, what the built-in player behind a user's own would do."""

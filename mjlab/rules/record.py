@@ -1,5 +1,6 @@
 """A rule set as one record of numbers, which is all that kernels see of it."""
 
+import dataclasses
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -9,7 +10,7 @@ from mjlab.hands.shapes import SHAPES
 from mjlab.rules import schema
 from mjlab.rules.features import ONLY, WAIT
 from mjlab.rules.patterns import Pattern
-from mjlab.rules.scoring import ENTRY, EVERY, MAX_EXCLUSIONS, MAX_PATTERNS, MAX_SCALE, MAX_TAPE
+from mjlab.rules.scoring import ENTRY, EVERY, MAX_EXCLUSIONS, MAX_SCALE, MAX_TAPE, PATTERN_ROOM
 
 _NUMBERS = [name for name, key in schema.SETTINGS.items() if isinstance(key.default, int)]
 
@@ -19,7 +20,7 @@ RULES = np.dtype(
         *((name, np.int64) for name in ("shapes", "combine", "limit_hands", "patterns")),
         ("reads_only_wait", np.bool_),
         ("scale", np.int64, MAX_SCALE),
-        ("entries", ENTRY, MAX_PATTERNS),
+        ("entries", ENTRY, PATTERN_ROOM),
         ("exclusions", np.int32, (MAX_EXCLUSIONS, 2)),  # which pattern, how many occurrences
         ("tape", np.int64, MAX_TAPE),
     ],
@@ -42,10 +43,18 @@ class Entry(NamedTuple):
     alone: bool
     double: bool
     losers: bool
+    chinese: str
+    japanese: str
 
     @property
     def title(self) -> str:
         return self.name or self.pattern.title
+
+    @property
+    def named(self) -> Pattern:
+        """The pattern, under this rule set's Chinese and Japanese names for it."""
+        own = {key: name for key in ("chinese", "japanese") if (name := getattr(self, key))}
+        return dataclasses.replace(self.pattern, **own) if own else self.pattern
 
 
 def values_of(settings: Mapping[str, Any], entries: Mapping[str, Entry]) -> dict[str, int]:

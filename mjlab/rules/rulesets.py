@@ -15,17 +15,19 @@ from mjlab.rules import schema
 from mjlab.rules.patterns import OWN, Pattern, find, library
 from mjlab.rules.record import Entry, in_order, record_of, values_of
 from mjlab.rules.schema import checked, defaults, table, toml, toml_key
-from mjlab.rules.scoring import MAX_PATTERNS
+from mjlab.rules.scoring import PATTERN_ROOM
 from mjlab.runs import files
 from mjlab.runs.inputs import plain, unknown
+from mjlab.runs.version import __version__
 
 SHIPPED = ("zung_jung", "mcr", "hong_kong", "qingzhang", "riichi", "classical", "taiwanese")
 PARTIAL = ("k_shen", "four_seas")  # tables of values to study, not whole games
+MAX_PATTERNS = PATTERN_ROOM - 1  # the census adds one of its own
 _FOLDER = Path(__file__).with_name("sets")
 _OTHER_KEYS = ("version", "based_on", "patterns", "definitions")
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class RuleSet:
     _settings: dict[str, Any]
     _entries: dict[str, Entry]
@@ -36,6 +38,15 @@ class RuleSet:
         _check(self._settings, self._entries)
         object.__setattr__(self, "order", in_order(self._entries, self.values))
         object.__setattr__(self, "record", record_of(self._settings, self._entries, self.order))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, RuleSet) and (self is other or self._game == other._game)
+
+    @property
+    def _game(self) -> tuple[dict[str, Any], dict[str, Entry]]:
+        """Translations do not change the game."""
+        entries = {n: entry._replace(chinese="", japanese="") for n, entry in self._entries.items()}
+        return self._settings, entries
 
     def __hash__(self) -> int:
         return hash(self.record.tobytes())
@@ -60,7 +71,7 @@ class RuleSet:
 
     @property
     def patterns(self) -> dict[str, Pattern]:
-        return {name: entry.pattern for name, entry in self._entries.items()}
+        return {name: entry.named for name, entry in self._entries.items()}
 
     @property
     def frame(self) -> pd.DataFrame:
@@ -83,7 +94,10 @@ class RuleSet:
         return files.write(path, self.text(), overwrite=overwrite)
 
     def text(self) -> str:
-        lines, section = [f"version = {schema.VERSION}  # of this file's format"], ""
+        version = (
+            f"version = {schema.VERSION}  # of this file's format; saved by mjlab {__version__}"
+        )
+        lines, section = [version], ""
         for name, key in schema.SETTINGS.items():
             heading, _, short = name.rpartition(".")
             if heading != section:
@@ -93,12 +107,12 @@ class RuleSet:
         lines.append("[patterns]")
         for name, entry in self._entries.items():
             given = {k: v for k, v in entry._asdict().items() if k in schema.ENTRY and v}
-            shown = given if given.keys() - {"value"} else entry.value
+            shown = {"value": entry.value} | given if given.keys() - {"value"} else entry.value
             lines.append(f"{toml_key(name)} = {toml(shown)}")
-        for name, pattern in self.patterns.items():
-            if library().get(name) != pattern:
+        for name, entry in self._entries.items():
+            if library().get(name) != entry.pattern:
                 lines += ["", f"[definitions.{toml_key(name)}]"]
-                fields = asdict(pattern)
+                fields = asdict(entry.pattern)
                 lines += [
                     f"{key} = {toml(fields[key])}" for key in schema.DEFINITION if fields[key]
                 ]
@@ -156,7 +170,11 @@ def _parse(text: str, name: str) -> RuleSet:
             raise ValueError(f"definitions.{plain(key)} is given twice")
         defined[plain(key)] = Pattern(plain(key), **fields)
     settings = {"name": name} | checked(data, schema.SETTINGS, also=_OTHER_KEYS)
-    rules = _changed(base, settings, apart.get("patterns", {}), defined, library())
+    entries = table(apart.get("patterns", {}), "patterns")
+    if schema.SETTINGS.keys() - settings.keys() == schema.LATER_SETTINGS:
+        # mjlab 0.1 saved this, and left out a value of 0 where the pattern had other keys.
+        entries = {k: {"value": 0} | v if isinstance(v, dict) else v for k, v in entries.items()}
+    rules = _changed(base, settings, entries, defined, library())
     for key in defined.keys() - rules.entries.keys():
         raise ValueError(f"definitions.{key} has no value: give it one under [patterns]")
     return rules
@@ -171,9 +189,14 @@ def _changed(
     for name in entries.keys() & defined.keys():
         entries[name] = entries[name]._replace(pattern=defined[name])
     changes, seen, removed = table(changes, "patterns"), set(), set()
-    if len(changes) > MAX_PATTERNS:
+    if len(changes) > len(entries) + MAX_PATTERNS:  # each of the old ones may be removed
         raise ValueError(f"a rule set holds at most {MAX_PATTERNS} patterns")
-    titles = {plain(entry.title): name for name, entry in entries.items()}
+    titles = {
+        plain(title): name
+        for name, entry in entries.items()
+        for title in (entry.title, entry.chinese, entry.japanese)
+        if title
+    }
     for key, change in changes.items():
         if isinstance(key, str) and key not in {*entries, *defined, *OWN, *library()}:
             key = titles.get(plain(key), key)  # Zung Jung's "Nine Gates" is not the library's
@@ -190,7 +213,11 @@ def _changed(
         if pattern.name not in entries and "value" not in change:
             raise ValueError(f"patterns.{pattern.name} needs a value")
         entry = entries.get(pattern.name) or Entry(pattern, **defaults(schema.ENTRY))
+        # `rules.patterns` gives a pattern under the rule set's names, which is no new definition.
+        pattern = entry.pattern if pattern == entry.named else pattern
         entries[pattern.name] = entry._replace(pattern=pattern, **change)
+    if len(entries) > MAX_PATTERNS:
+        raise ValueError(f"a rule set holds at most {MAX_PATTERNS} patterns")
     patterns = {name: entry.pattern for name, entry in entries.items()}
 
     def member(other: str, of: str) -> str:
@@ -210,7 +237,7 @@ def _changed(
 
 def _check(settings: Mapping[str, Any], entries: Mapping[str, Entry]) -> None:
     """Refuse settings that make no sense together."""
-    if not 0 < len(entries) <= MAX_PATTERNS:
+    if not 0 < len(entries) <= PATTERN_ROOM:
         raise ValueError(f"a rule set needs 1 to {MAX_PATTERNS} patterns, under [patterns]")
     if settings["combine"] in ("scale", "fu") and not settings["scale"]:
         raise ValueError(f'combine = "{settings["combine"]}" needs a scale, such as [1, 2, 4, 8]')

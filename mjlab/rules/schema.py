@@ -1,7 +1,9 @@
 """The keys of a rule-set file: what each means, what it may hold, and what it is if left out."""
 
+import difflib
 import json
 import numbers
+import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
@@ -20,7 +22,8 @@ def whole(least: int = 0, most: int = MAX_VALUE) -> Check:
 
 
 def text(value: Any, key: str, most: int = 200) -> str:
-    if not isinstance(value, str) or len(value) > most:
+    # Half of a surrogate pair, as from a damaged name, could not be saved.
+    if not isinstance(value, str) or len(value) > most or re.search("[\ud800-\udfff]", value):
         raise ValueError(f"{key} must be text in quotes, of at most {most:,} characters")
     return value
 
@@ -91,6 +94,7 @@ SETTINGS = {
     "limit_hands_from": Key(whole(), 0, "a pattern of this value is a limit hand; 0 for the limit"),
     "limit_hands": Key(choice(*LIMIT_HANDS), "highest", "limit hands: highest, added or capped"),
     "double_yakuman": Key(flag, False, "whether patterns marked double count twice"),
+    "round_up_mangan": Key(flag, False, "whether 4 han 30 fu and 3 han 60 fu count as mangan"),
     "basic_points.win": Key(whole(), 0, "for going out"),
     "basic_points.self_draw": Key(whole(), 0, "for a self-draw"),
     "basic_points.concealed_discard": Key(whole(), 0, "for a concealed hand won on a discard"),
@@ -132,6 +136,9 @@ SETTINGS = {
     "match.repeat_on_draw": Key(flag, False, "the same at a draw; with draw payments, if ready"),
 }
 
+# The keys that mjlab 0.1 did not write.
+LATER_SETTINGS = {"round_up_mangan"}
+
 ENTRY = {
     "value": Key(_value, 0, 'each time that it occurs; or "limit"'),
     "name": Key(text, "", "its title in this rule set"),
@@ -144,6 +151,8 @@ ENTRY = {
     "alone": Key(flag, False, "counts only if nothing else does, bonuses aside"),
     "double": Key(flag, False, "counts twice if double_yakuman is on"),
     "losers": Key(flag, False, "losers score it too, if they settle"),
+    "chinese": Key(text, "", "its Chinese name in this rule set"),
+    "japanese": Key(text, "", "its Japanese name in this rule set"),
 }
 
 DEFINITION = {
@@ -173,7 +182,7 @@ def checked(
         if key not in keys:
             moved = [k for k in keys if k.rpartition(".")[2] == key.rpartition(".")[2]]
             known = [*keys, *sorted(tables), *also]
-            if moved:
+            if moved and not difflib.get_close_matches(key, known, cutoff=0.9):  # not a slip
                 raise ValueError(f"unknown key {name!r}; did you mean {moved[0]!r}?")
             raise ValueError(unknown(f"key{f' in {where[:-1]}:' * bool(where)}", name, known))
         if key in found:
@@ -189,7 +198,9 @@ def toml(value: Any) -> str:
         return "[" + ", ".join(map(toml, value)) + "]"
     if isinstance(value, numbers.Integral) and not isinstance(value, bool):
         return str(value)
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+    # TOML forbids the first of these characters, and a position's text would break at the others.
+    quoted = json.dumps(value, ensure_ascii=False)
+    return re.sub("[\x7f\x85\u2028\u2029]", lambda sign: f"\\u{ord(sign[0]):04x}", quoted)
 
 
 def toml_key(name: str) -> str:

@@ -14,7 +14,8 @@ from mjlab.rules.payments import pay
 from mjlab.rules.rulesets import Rules, RuleSet, ruleset
 from mjlab.rules.scoring import SHEET, appraise
 from mjlab.rules.wins import Win, win_of, wind
-from mjlab.rules.working import Line, groups_of, working
+from mjlab.rules.working import Line, basic_working, groups_of, working
+from mjlab.runs.display import without_maths
 from mjlab.runs.inputs import whole_number
 
 
@@ -78,6 +79,16 @@ class Score:
         """Each pattern with its title here, its value and the tiles that make it."""
         return working(self.rules, self._win, self._sheet, self.patterns)
 
+    @functools.cached_property
+    def basic_working(self) -> list[Line]:
+        """The items that add up to `basic_points`. A limit hand has none."""
+        return basic_working(self.rules, self._win, self._sheet)
+
+    @property
+    def _basic_heading(self) -> str:
+        unit = "fu" if self.rules.settings["combine"] == "fu" else "basic points"
+        return f"The {self.basic_points} {unit}:"
+
     @property
     def _groups(self) -> list[tuple[str, ...]]:
         return list(groups_of(self._win, self._sheet["reading"]).values())
@@ -115,11 +126,16 @@ class Score:
         return f"{SEATS[self._win.seat]} collects {self.gain:,}: {', '.join(payers)}."
 
     def __repr__(self) -> str:
-        width = max((len(line.title) for line in self.working), default=0)
-        lines = [f"{line.value:5}  {line.title:{width}}  {line.text}" for line in self.working]
-        lines = [f"{self.rules.name}: {self._verdict}", *lines, self._settlement]
-        return "\n".join(map(str.rstrip, lines))
+        def rows(lines: list[Line]) -> list[str]:
+            width = max((len(line.title) for line in lines), default=0)
+            return [f"{one.value:5}  {one.title:{width}}  {one.text}".rstrip() for one in lines]
 
+        text = [f"{self.rules.name}: {self._verdict}", *rows(self.working)]
+        if self.basic_working:
+            text += [self._basic_heading, *rows(self.basic_working)]
+        return "\n".join([*text, self._settlement])
+
+    @without_maths
     def _repr_html_(self) -> str:
         from mjlab.show.scores import score_html
 

@@ -24,7 +24,7 @@ from mjlab.rules.tape import REGISTERS, evaluate, may_occur, run_tape
 from mjlab.runs.bits import popcount
 from mjlab.runs.jit import inlined, routine
 
-MAX_PATTERNS, MAX_TAPE, MAX_EXCLUSIONS, MAX_SCALE = 250, 32_000, 4000, 100
+PATTERN_ROOM, MAX_TAPE, MAX_EXCLUSIONS, MAX_SCALE = 251, 32_000, 4000, 100
 EVERY = 1000  # an exclusion takes away this many occurrences
 ALL_PLACES, NOWHERE = 63, PAIR + 1
 
@@ -45,14 +45,14 @@ SHEET = np.dtype(
     [
         *((name, np.int64) for name in ("legal", "worth", "limit_hand", "total", "basic_points")),
         ("found", np.int64),
-        ("patterns", np.int32, (MAX_PATTERNS, 3)),  # number, times, places if it is linked
+        ("patterns", np.int32, (PATTERN_ROOM, 3)),  # number, times, places if it is linked
         ("reading", np.int16, COLUMNS),
         ("wait", np.int64),
         ("registers", np.int64, REGISTERS),
         ("readings", np.int16, (MAX_READINGS, COLUMNS)),
-        ("candidates", np.uint8, MAX_PATTERNS),
-        ("trial", np.int32, (MAX_PATTERNS, 3)),
-        ("dropped", np.int32, MAX_PATTERNS),
+        ("candidates", np.uint8, PATTERN_ROOM),
+        ("trial", np.int32, (PATTERN_ROOM, 3)),
+        ("dropped", np.int32, PATTERN_ROOM),
         ("links", np.int64, PAIR),
     ],
     align=True,
@@ -203,7 +203,12 @@ def worth_of(rules: Any, total: int, basic_points: int, limit_hand: bool) -> tup
         each = rules.scale[min(rules.limit_hands_from, MAX_SCALE - 1)]
         return total, each * (total // rules.limit_hands_from)
     worth = rules.scale[min(total, MAX_SCALE - 1)]
-    return total, min(worth, basic_points << min(total + 2, 24)) if rules.combine == FU else worth
+    if rules.combine != FU:
+        return total, worth
+    by_fu = basic_points << min(total + 2, 24)
+    if rules.round_up_mangan and 25 * by_fu >= 24 * worth:  # 1,920 is 24/25 of a mangan
+        return total, worth
+    return total, min(worth, by_fu)
 
 
 @inlined

@@ -85,7 +85,8 @@ def text_of(seen: Position) -> str:
             told[key] = {
                 seat: text for seat, text in facts[key].items() if text != guess[key][seat]
             }
-        elif guess[key] != facts[key]:
+        # Without its options, a complete hand would be taken to have just drawn.
+        elif guess[key] != facts[key] or (key == "options" and guess["drawn"] != facts["drawn"]):
             told[key] = facts[key]
             guess = position(rules=seen.rules, **told)._facts  # the options depend on it
     if not seen.riichi and not told["deposits"]:
@@ -220,7 +221,12 @@ class _Builder:
         # A pung skips some seats' turn, and a claimed tile may have been left out of its river.
         self.unmarked = len(claims) - len(taken)
         self.slack = self.unmarked + sum(meld.form != "chow" for _, meld in claims)
-        told = {SEATS[seat]: len(river) for seat, river in rivers.items() if river}
+        # A river that holds nothing but the offer, or a tile that was claimed, has been left out.
+        told = {
+            SEATS[seat]: len(river)
+            for seat, river in rivers.items()
+            if sum(not marks & v.TAKEN for _, marks in river) > self._on_offer(seat)
+        }
         if told and max(told.values()) - min(told.values()) > 1 + self.slack:
             sizes = ", ".join(f"{seat} has {size}" for seat, size in told.items())
             raise ValueError(
@@ -263,7 +269,7 @@ class _Builder:
         _refuse(
             {
                 f"{self.rules.name} has no dora: leave the indicators out": shown and not dora,
-                "there are at most five indicators": len(shown) > 5,
+                "there are at most five indicators": len(shown) > v.INDICATORS,
                 f"{self.rules.name} allows four kongs at most": dora and public["kongs"] > 4,
             }
         )
@@ -292,9 +298,14 @@ class _Builder:
             _refuse({"two seats hold the same flower": (public["flowers"] & (bits or 0)).any()})
             public["flowers"][seat] = bits or 0
         full = int(136 + 8 * rules["wall_flowers"] - rules["wall_dead"] - 12 * rules["sets"] - 4)
-        if self.given["left"] is not None:
+        if self.given["left"] is None:
+            public["left"] = self._left_by_rivers(full)
+        else:
             public["left"] = whole_number(self.given["left"], "left", 0, full)
-            return
+        self._check_wall()
+
+    def _left_by_rivers(self, full: int) -> int:
+        public = self.public
         # A river that was left out is as long as the turn order makes it.
         sizes = [len(river) for river in self.rivers]
         last = max(4 * (size - 1) + seat for seat, size in enumerate(sizes))
@@ -305,7 +316,30 @@ class _Builder:
             drawn += (meld.form == "kong") - meld.claimed
         drawn += self.unmarked + self.to_discard + int(public["flowers"].sum()).bit_count()
         _refuse({f"the rivers need {drawn} draws, and the wall has {full}": drawn > full})
-        public["left"] = full - drawn
+        return full - drawn
+
+    def _check_wall(self) -> None:
+        """The unseen tiles must fill the other hands and the wall, or play would invent more."""
+        public, rules, left = self.public, self.record, int(self.public["left"])
+        to_meld = int(4 * rules["sets"] - public["calls"])
+        unseen = 136 - int(public["seen"].sum()) - sum(self.hand.counts)
+        held = 3 * (to_meld - int(rules["sets"]) + len(self.hand.melds)) + 3
+        flowers = 8 * rules["wall_flowers"] - int(public["flowers"].sum()).bit_count()
+        most = unseen - held + flowers - (rules["wall_dead"] - public["shown"])
+        if unseen < held or most < 0:
+            raise ValueError("too many tiles are in view for the other hands and the dead wall")
+        if left > most:
+            hint = ", or mark claimed tiles in their rivers with ^" if self.unmarked else ""
+            raise ValueError(
+                f"left is {left}, but the tiles in view leave at most {most}: lower it{hint}"
+            )
+        for seat, river in enumerate(self.rivers):
+            # A seat discards once for each four draws, and a claim can bring its turn sooner.
+            if len(river) + left // 4 + to_meld + 1 > v.RIVER:
+                raise ValueError(
+                    f"{SEATS[seat]} cannot have discarded {len(river)} tiles with {left} still "
+                    "to draw: lower left, or shorten that river"
+                )
 
     def _riichi(self) -> None:
         public, given, deposit = self.public, self.given, int(self.record["play_riichi"])
@@ -396,11 +430,12 @@ class _Builder:
         own["win"] = last != NONE and own["waits"] >> v.KIND_OF[last] & 1
         texts = options.split(",") if isinstance(options, str) else options
         wide = Position(self.rules, self.public, own.copy())
-        moves = [wide._move(text) for text in texts]
+        over = options == "pass"  # as for a winner, who has a tile to spare and no move
+        moves = [] if over else [wide._move(text) for text in texts]
         for name in legal.OPTIONS:
             own[name] = 0
         masks = {v.DISCARD: "discards", v.DECLARE: "declarations", v.CALL_CHOW: "chows"}
         masks |= {v.CALL_KONG: "kongs", v.CALL_PUNG: "pung", v.GO_OUT: "win", v.ABORT: "abort"}
         for move in filter(None, moves):
             own[masks[move & ~v.TILE]] |= 1 << v.KIND_OF[move & v.TILE]
-        _refuse({"the options need a discard": self.to_discard and not own["discards"]})
+        _refuse({"the options need a discard": self.to_discard and not (over or own["discards"])})

@@ -24,6 +24,7 @@ KIND_OF = np.array([*range(KINDS), 4, 13, 22])
 DORA_OF = np.array([dora_of(kind) for kind in KIND_OF])
 ALL_KINDS = (1 << KINDS) - 1
 RIVER = 48  # more than one seat can discard
+INDICATORS = 5
 
 DRAWN, DECLARED, TAKEN = 1, 2, 4  # marks on a discard: just drawn; with riichi; claimed
 
@@ -48,7 +49,7 @@ PUBLIC = np.dtype(
         ("meld_reds", np.int8, (4, PAIR)),
         ("rivers", np.int8, (4, RIVER)),
         ("marks", np.int8, (4, RIVER)),
-        ("indicators", np.int8, 5),  # `shown` of them
+        ("indicators", np.int8, INDICATORS),  # `shown` of them
         ("seen", np.uint8, KINDS),
         ("dora", np.uint8, KINDS),
     ],

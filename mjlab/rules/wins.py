@@ -104,6 +104,8 @@ def win_of(
             raise ValueError(f"{name} must be True or False, not {value!r}")
     how = {name for name, value in circumstances.items() if value}
     how |= {_IMPLIES[name] for name in how & _IMPLIES.keys()}
+    if "replacement" in how and not any(meld.form == "kong" for meld in before.melds):
+        how |= {"after_flower"}
     shown = tuple(tiles(indicators)), tuple(tiles(ura))
     winds = wind(seat, "seat"), wind(round, "round")
     win = Win(
@@ -141,6 +143,9 @@ def _check(win: Win) -> None:
         "ippatsu needs riichi": "ippatsu" in how and "riichi" not in how,
         "replacement needs self_draw": "replacement" in how and "self_draw" not in how,
         "replacement needs a kong or a flower": "replacement" in how and not (kongs or win.flowers),
+        "after_flower needs self_draw and a flower": (
+            "after_flower" in how and not ("self_draw" in how and win.flowers)
+        ),
         "second_kong needs two kongs": "second_kong" in how and kongs < 2,
         "first_turn needs a hand with no melds": "first_turn" in how and melds,
         "the dealer's first turn is a self_draw": (

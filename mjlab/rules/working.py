@@ -1,4 +1,4 @@
-"""Which tiles make each pattern of a score.
+"""A score line by line: its basic points, and which tiles make each of its patterns.
 
 No pattern has to say so itself: they are the fewest sets with which its expression still holds.
 """
@@ -7,7 +7,8 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from mjlab.hands.hand import notation
-from mjlab.hands.readings import KIND, KONG, NONE, PAIR, PUNG
+from mjlab.hands.readings import CLAIMED, HONORS, KIND, KONG, NONE, PAIR, PUNG, SHAPE
+from mjlab.hands.shapes import ORPHANS, SEVEN_PAIRS
 from mjlab.hands.tiles import NAMES, kind
 from mjlab.rules import features as f
 from mjlab.rules.patterns import Pattern
@@ -86,3 +87,45 @@ def _tiles(pattern: Pattern, win: Win, sheet: Any, linked: int) -> Groups:
         if needed:
             return [(NAMES[k],) * win.hand.all_counts[k] for k in needed]
     return list(groups.values())
+
+
+def basic_working(rules: RuleSet, win: Win, sheet: Any) -> list[Line]:
+    """The items that add up to a win's fu or basic points; none where the rules have neither."""
+    settings, reading = rules.settings, sheet["reading"]
+    if settings["combine"] not in ("fu", "doubles") or sheet["limit_hand"]:
+        return []
+    groups = groups_of(win, reading)
+
+    def item(key: str, title: str, times: int = 1, tiles: Groups | None = None) -> Line:
+        return Line(key, title, times * settings[f"basic_points.{key}"], tiles or [])
+
+    if reading[SHAPE] == SEVEN_PAIRS and settings["basic_points.seven_pairs"]:
+        return [item("seven_pairs", "Seven pairs")]
+    held = [item("flower", "Flowers", (win.flowers or 0).bit_count())]
+    for place, group in enumerate(reading[:PAIR].tolist()):
+        if group != NONE and group & PUNG:
+            outside, concealed, kong = (
+                group & KIND in ORPHANS,
+                not group & CLAIMED,
+                group & KONG == KONG,
+            )
+            title = f"{'Concealed' if concealed else 'Open'} {'kong' if kong else 'pung'}"
+            title += " of terminals or honors" if outside else " of simples"
+            held.append(item("pung", title, 2 ** (outside + concealed + 2 * kong), [groups[place]]))
+    # Seven pairs have no one pair, so each of them counts.
+    pairs = [k for k, n in enumerate(win.hand.counts) if n > 1]
+    for pair in pairs if reading[PAIR] == NONE else [reading[PAIR]]:
+        reasons = (pair > HONORS + 3) + (pair == HONORS + win.seat) + (pair == HONORS + win.round)
+        held.append(item("pair", "Pair of value honors", int(reasons), [(NAMES[pair],) * 2]))
+    if sheet["wait"] & (f.EDGE | f.CLOSED | f.SINGLE):
+        held.append(item("wait", "Edge, closed or pair wait", tiles=[(win.tile,)]))
+    lines = [item("win", "Going out"), *held]
+    concealed = not any(meld.claimed for meld in win.hand.melds)
+    pinfu_shape = settings["combine"] == "fu" and not any(line.value for line in held)
+    if "self_draw" in win.how and not (pinfu_shape and concealed):
+        lines.append(item("self_draw", "Self-draw"))
+    elif "self_draw" not in win.how and concealed:
+        lines.append(item("concealed_discard", "Concealed, on a discard"))
+    rest = int(sheet["basic_points"]) - sum(line.value for line in lines)
+    lines.append(Line("round_up", "Rounded up", rest, []))
+    return [line for line in lines if line.value]

@@ -95,6 +95,11 @@ TAIWANESE = {
         "567m456p234789s55z [1111m], self_draw, replacement",
         "567m456p234789s55z [1111m], self_draw",
     ),
+    "flower_replacement": (
+        1,
+        f"{CHOWS}, self_draw, replacement, flowers=3",
+        f"{CHOWS}, self_draw, flowers=3",
+    ),
     "last_tile_draw": (1, f"{CHOWS}, last_tile, self_draw", f"{CHOWS}, last_tile"),
     "claimed_chows": (2, "567m45699p23789s [123m] + 4s", "567m45699p24789s [123m] + 3s"),
     "melded_hand": (
@@ -250,3 +255,45 @@ def test_payments_sum_to_zero_and_only_a_legal_winner_gains(rules, data):
     found = scored(example, rules, None, data.draw(st.integers(0, 5)))
     assert sum(found.payments.values()) == 0
     assert [gain for gain in found.payments.values() if gain > 0] == [found.gain] * found.legal
+
+
+@pytest.mark.parametrize(
+    ("example", "total"),
+    [
+        ("123456m234p23789s55z + 4s, self_draw, first_turn", 17),
+        ("123456m234p24789s55z + 3s, self_draw, first_turn", 18),
+        ("123456m234p24789s55z + 3s, self_draw, first_turn, seat=E", 25),
+        ("123456m234p24789s55z + 3s, self_draw, first_turn, seat=E, after_flower, flowers=3", 25),
+        ("456m234p23789s55z [1111m] + 4s, self_draw, replacement, after_flower, flowers=3", 2),
+    ],
+)
+def test_taiwanese_opening_wins_and_replacements(example, total):
+    assert scored(example, "taiwanese").total == total
+
+
+def test_only_taiwanese_pays_for_a_flowers_replacement():
+    example = "456p234789s55z [2222m], self_draw, after_flower, flowers=3"
+    for rules in "mcr", "hong_kong", "classical":
+        assert "kong_replacement" not in scored(example, rules).patterns
+
+
+@pytest.mark.parametrize(
+    ("example", "plain", "rounded"),
+    [
+        ("234m234p2346788s + 5s", 7700, 8000),  # 4 han 30 fu
+        ("234m234p2346799s + 5s", 3900, 3900),
+        ("2233m4455p66778s + 8s, riichi", 6400, 6400),  # 4 han 25 fu
+    ],
+)
+def test_rounding_up_to_mangan(example, plain, rounded):
+    rules = ruleset("riichi").derive(round_up_mangan=True)
+    assert (scored(example, "riichi").gain, scored(example, rules).gain) == (plain, rounded)
+
+
+def test_a_rule_set_has_its_own_chinese_names():
+    mcr = ruleset("mcr")
+    names = [mcr.patterns[name].chinese for name in ("last_tile_claim", "true_nine_gates")]
+    assert names == ["海底捞月", "九莲宝灯"]
+    assert mcr.derive(patterns={"海底捞月": 9}).values["last_tile_claim"] == 9
+    assert ruleset("zung_jung").derive(patterns={"对对和": 9}).values["all_triplets"] == 9
+    assert "definitions" not in mcr.derive(patterns={mcr.patterns["last_tile_claim"]: 9}).text()
