@@ -16,6 +16,7 @@ from mjlab.american.lines import JOKER, MOST_JOKERS, SIZE, rack, spell
 from mjlab.balance.scales import points
 from mjlab.runs import files
 from mjlab.runs.chunks import Job, run
+from mjlab.runs.display import without_maths
 from mjlab.runs.inputs import Number, plain, whole_number
 from mjlab.runs.streams import MAX_SEED
 
@@ -105,6 +106,7 @@ class Card:
     def __repr__(self) -> str:
         return f"{self.name}\n{self.frame.to_string()}"
 
+    @without_maths
     def _repr_html_(self) -> str:
         return self.frame.rename_axis(self.name).to_html()
 

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 from mjlab.american.distance import Array, gaps, missing
 from mjlab.american.lines import COPIES, JOKER, SIZE
 from mjlab.runs.chunks import Counts
+from mjlab.runs.display import without_maths
 from mjlab.runs.intervals import share_interval
 
 CHUNK = 500  # hands; changing it changes every seed's result
@@ -120,5 +121,6 @@ class Finishes:
     def __repr__(self) -> str:
         return f"{self._title}\n{self.percents.to_string()}"
 
+    @without_maths
     def _repr_html_(self) -> str:
         return f"<p>{self._title}</p>{self.percents.to_html()}"

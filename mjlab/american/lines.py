@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from itertools import groupby, permutations
+from itertools import groupby, permutations, product
 from typing import NamedTuple
 
 from mjlab.hands import notation, tiles
@@ -15,6 +15,7 @@ SIZE = 14
 MOST_JOKERS = 8
 
 _FIXED = dict(zip("ESWN0GRF", range(27, 35)))
+_ANY_WIND, _WINDS = "XY", range(27, 31)
 _DRAGONS = _FIXED["R"], _FIXED["0"], _FIXED["G"]  # of characters, dots and bamboo
 _AS_NOTATION = str.maketrans("RrGg0", "CC發發白")
 
@@ -40,20 +41,24 @@ def variants(text: str, slide: bool = False) -> list[Variant]:
         raise ValueError("it has no numbers to slide: remove slide")
     shifts = range(1 - min(ranks), 10 - max(ranks)) if slide else [0]
     found = []
-    for suits in permutations(range(3)):
-        for shift in shifts:
-            need, natural = [0] * JOKER, [0] * JOKER
-            for sign, letter, size in groups:
-                if sign in _FIXED:
-                    kind = _FIXED[sign]
-                else:
-                    suit = suits["ABC".index(letter)]
-                    kind = _DRAGONS[suit] if sign == "D" else 9 * suit + int(sign) + shift - 1
-                need[kind] += size
-                natural[kind] += size * (size < 3)
-            variant = Variant(tuple(need), tuple(natural))
-            if variant.fewest_jokers <= MOST_JOKERS and all(map(int.__le__, natural, COPIES)):
-                found.append(variant)
+    open_winds = [sign for sign in _ANY_WIND if any(sign == group[0] for group in groups)]
+    # As with suits, different signs stand for different winds.
+    free = [kind for kind in _WINDS if all(_FIXED.get(sign) != kind for sign, *_ in groups)]
+    ways = permutations(range(3)), permutations(free, len(open_winds)), shifts
+    for suits, winds, shift in product(*ways):
+        need, natural = [0] * JOKER, [0] * JOKER
+        chosen = _FIXED | dict(zip(open_winds, winds))
+        for sign, letter, size in groups:
+            if sign in chosen:
+                kind = chosen[sign]
+            else:
+                suit = suits["ABC".index(letter)]
+                kind = _DRAGONS[suit] if sign == "D" else 9 * suit + int(sign) + shift - 1
+            need[kind] += size
+            natural[kind] += size * (size < 3)
+        variant = Variant(tuple(need), tuple(natural))
+        if variant.fewest_jokers <= MOST_JOKERS and all(map(int.__le__, natural, COPIES)):
+            found.append(variant)
     if not found:
         raise ValueError("it needs more copies of a tile than the set and its jokers can supply")
     return list(dict.fromkeys(found))
@@ -62,14 +67,14 @@ def variants(text: str, slide: bool = False) -> list[Variant]:
 def _groups(text: str) -> Iterator[tuple[str, str, int]]:
     """Each run of one sign, as the sign, its suit's letter and its length."""
     for word in unicodedata.normalize("NFKC", text).replace(",", " ").split():
-        match = re.fullmatch("([0-9DESWNGRF]+)([ABC]?)", word.upper())
+        match = re.fullmatch("([0-9DESWNGRFXY]+)([ABC]?)", word.upper())
         if not match:
             raise ValueError(
                 f"cannot read {word[:20]!r}: use 1-9 or D with a suit a, b or c, or N E W S R G 0 "
-                "F, with a space after each suit"
+                "F, or X and Y for any winds, with a space after each suit"
             )
         signs, letter = match.groups()
-        if not letter and not set(signs) <= set(_FIXED):
+        if not letter and not set(signs) <= {*_FIXED, *_ANY_WIND}:
             raise ValueError(f"{word[:20]!r} needs a suit: end it in a, b or c")
         for sign, run in groupby(signs):
             yield sign, letter, len(list(run))
@@ -85,6 +90,11 @@ def rack(text: str, jokers: int = MOST_JOKERS) -> list[int]:
     text = unicodedata.normalize("NFKC", text)
     rest = re.sub("[FfJj]", " ", text)
     rest = re.sub(r"(?i)\b[NEWSRG0]+\b(?<!0s)", lambda word: word[0].translate(_AS_NOTATION), rest)
+    if re.search(r"\d0|0\d", rest):  # a red five in the usual notation, and a dragon on a card
+        raise ValueError(
+            "a 0 among numbers could be a white dragon or a five: write the dragon apart, as in "
+            "225s 0, or write a 5"
+        )
     kinds = [tiles.kind(name) for name in notation.tiles(rest)]
     counts = [*map(kinds.count, range(tiles.KINDS)), *map(text.upper().count, "FJ")]
     for name, held, copies in zip(NAMES, counts, (*COPIES, jokers)):

@@ -20,6 +20,7 @@ from mjlab.rules.rulesets import Rules, RuleSet, ruleset
 from mjlab.rules.scoring import ADDED, FU, SUM, worth_of
 from mjlab.rules.wins import wind
 from mjlab.runs import files
+from mjlab.runs.display import without_maths
 from mjlab.runs.inputs import whole_number
 from mjlab.runs.jit import routine
 
@@ -114,7 +115,7 @@ class Audit:
             return self.repriced().save(path, overwrite=overwrite)
         table = schema.choice(*TABLES)(table, "table")
         frame = getattr(self, table).reset_index(drop=table != "patterns")
-        return files.write(path, files.to_csv(frame.assign(format_version=1)), overwrite=overwrite)
+        return files.write(path, files.to_csv(frame, 1), overwrite=overwrite)
 
     def _sections(self) -> list[tuple[str, pd.DataFrame]]:
         measured = self._patterns.dropna(subset="difficulty").drop(columns=["title", "note"])
@@ -146,6 +147,7 @@ class Audit:
     def __repr__(self) -> str:
         return self._text(str, lambda frame: "\n" + frame.to_string(index=False))
 
+    @without_maths
     def _repr_html_(self) -> str:
         return self._text(
             lambda title: f"<p>{html.escape(title)}</p>",

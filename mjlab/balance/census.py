@@ -18,11 +18,12 @@ from mjlab.rules import schema
 from mjlab.rules.features import BIT, EAST, ROUND_WIND, SEAT_WIND
 from mjlab.rules.patterns import Pattern, find
 from mjlab.rules.record import Entry
-from mjlab.rules.rulesets import PARTIAL, SHIPPED, RuleSet, ruleset
+from mjlab.rules.rulesets import MAX_PATTERNS, PARTIAL, SHIPPED, RuleSet, ruleset
 from mjlab.rules.scoring import SHEET
 from mjlab.rules.wins import wind
 from mjlab.runs.cache import cached_arrays
 from mjlab.runs.chunks import Counts, Job, run
+from mjlab.runs.display import without_maths
 from mjlab.runs.inputs import plain, unknown, whole_number
 from mjlab.runs.streams import MAX_SEED
 
@@ -73,6 +74,7 @@ class Census:
     def __repr__(self) -> str:
         return f"Of {self.wins:,} winning combinations:\n{self.frame.map('{:,}'.format)}"
 
+    @without_maths
     def _repr_html_(self) -> str:
         table = self.frame.map("{:,}".format).to_html(border=0)
         return f"<p>Of {self.wins:,} winning combinations:</p>{table}"
@@ -102,6 +104,8 @@ def census(
     With no patterns and a rule set for `shapes`, these are all its structural patterns.
     """
     names, rules = _shapes(shapes)
+    if len(patterns) > MAX_PATTERNS:
+        raise ValueError(f"a census counts at most {MAX_PATTERNS} patterns, not {len(patterns)}")
     limits = {}
     if patterns or rules is None:
         found = [_structural(pattern, rules) for pattern in patterns]

@@ -1,13 +1,15 @@
 """Tables of how often wins show each pattern: Tenhou's, a user's CSV, or a dict."""
 
+import contextlib
 import csv
+import math
 import numbers
 import os
 import re
 import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -16,26 +18,37 @@ from mjlab.runs import files
 from mjlab.runs.inputs import plain
 
 MAX_ROWS = 10_000
-_UNITS = {"count": None, "percent": 100, "%": 100, "share": 1, "frequency": 1}
+_UNITS = {"count": "count", "percent": "percent", "%": "percent", "share": "share"}
+_UNITS["frequency"] = "frequency"  # counts beside a number of wins, and otherwise shares
 _TOTALS = ("wins", "all_wins", "any_win")
+_BLANKS = ("", "-", "–", "—", "n/a", "na")
+_SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
+
+
+class Row(NamedTuple):
+    where: str
+    name: Any
+    figure: Any  # text from a file, or a number
 
 
 def shares(source: Any, known: dict[str, Pattern]) -> pd.Series:
-    """Each pattern's share of all wins, by its library name."""
+    """Each pattern's share of all wins, by its library name. It is NaN if left blank."""
     if isinstance(source, Mapping | pd.Series):
-        rows = [(repr(name), name, value) for name, value in dict(source).items()]
-        return _checked(rows, 1, known)
+        rows = [Row(repr(name), name, figure) for name, figure in dict(source).items()]
+        return _shares(rows, "frequency", known)
     if isinstance(source, str) and plain(source) == "tenhou":
         source = Path(__file__).with_name("tenhou.csv")
+    if Path(source).suffix.lower() in _SPREADSHEETS:
+        raise ValueError(f"{os.fspath(source)} is a spreadsheet's own format: save it as CSV")
     text = files.read_text(source)
     try:
-        return _checked(*_read(text), known)
+        return _shares(*_read(text), known)
     except (ValueError, csv.Error) as error:
         raise ValueError(f"{os.fspath(source)}: {error}") from None
 
 
-def _read(text: str) -> tuple[list[tuple[str, Any, Any]], int | None]:
-    """The rows below the header, and what all wins come to in its unit."""
+def _read(text: str) -> tuple[list[Row], str]:
+    """The rows below the header, and its unit."""
     lines = text.split("\n")
     if len(lines) > MAX_ROWS:
         raise ValueError(f"it has more than {MAX_ROWS:,} lines")
@@ -58,45 +71,67 @@ def _read(text: str) -> tuple[list[tuple[str, Any, Any]], int | None]:
                     continue
                 if "".join(cells[len(header) :]).strip():
                     raise ValueError(f"{where} has more cells than the header: quote any commas")
-                rows.append((where, name, _number(cell, units[0], where)))
+                rows.append(Row(where, name, cell))
             return rows, _UNITS[units[0]]
     raise ValueError("it needs a header: pattern, and one of count, percent and share")
 
 
-def _number(cell: str, unit: str, where: str) -> float:
-    text = re.sub(r"[\s'’_]", "", unicodedata.normalize("NFKC", cell))
-    percent, text = text.endswith("%"), text.removesuffix("%")
+def _number(row: Row, *, whole: bool = False) -> float:
+    """A row's figure, without any % sign. NaN if it is blank."""
+    if row.figure is None or isinstance(row.figure, numbers.Real):
+        return math.nan if row.figure is None else float(row.figure)
+    text = re.sub(r"[\s'’_%]", "", unicodedata.normalize("NFKC", str(row.figure)))
+    if text.lower() in _BLANKS:
+        return math.nan
     # A count is whole, so marks can only group its thousands; a share has no thousands.
-    if unit == "count" and re.fullmatch(r"[1-9]\d{0,2}([,.]\d{3})+", text):
+    if whole and re.fullmatch(r"[1-9]\d{0,2}([,.]\d{3})+", text):
         text = re.sub("[,.]", "", text)
-    try:
-        number = float(text.replace(",", "."))
-    except ValueError:
-        raise ValueError(f"{where}: {cell!r} is not a number") from None
-    if unit == "count" and (percent or not number.is_integer()):
-        raise ValueError(f"{where}: {cell!r} is not a count; head that column percent or share")
-    return number / 100 if percent and _UNITS[unit] == 1 else number
+    with contextlib.suppress(ValueError):
+        if math.isfinite(number := float(text.replace(",", "."))):
+            return number
+    raise ValueError(f"{row.where}: {row.figure!r} is not a number")
 
 
-def _checked(rows: list[tuple[str, Any, Any]], whole: Any, known: dict[str, Pattern]) -> pd.Series:
-    totals = [row for row in rows if plain(str(row[1])) in _TOTALS]
-    if len(totals) > 1:
-        raise ValueError(f"{totals[1][0]} gives the number of wins a second time")
-    whole = totals[0][2] if totals else whole
-    if not isinstance(whole, numbers.Real) or not 0 < float(whole) < float("inf"):
+def _in_percent(row: Row) -> bool:
+    return "%" in unicodedata.normalize("NFKC", str(row.figure))
+
+
+def _out_of(rows: list[Row], unit: str, wins: float | None) -> float:
+    """What all the wins come to, in the unit of these figures."""
+    if unit in ("percent", "share"):  # whatever the number of wins
+        return 100 if unit == "percent" else 1
+    if unit == "frequency" and wins is None:
+        return 1
+    if wins is None or not 0 < wins < math.inf:
         raise ValueError('counts need a row named "wins", with the number of wins in all')
-    whole = float(whole)
+    figures = [_number(row, whole=True) for row in rows if not _in_percent(row)]
+    fractions = any(0 < figure < 1 for figure in figures) and not any(x > 1 for x in figures)
+    return 1 if unit == "frequency" and fractions and wins != 100 else wins
+
+
+def _shares(rows: list[Row], unit: str, known: dict[str, Pattern]) -> pd.Series:
+    totals = [row for row in rows if plain(str(row.name)) in _TOTALS]
+    if len(totals) > 1:
+        raise ValueError(f"{totals[1].where} gives the number of wins a second time")
+    rows = [row for row in rows if plain(str(row.name)) not in _TOTALS]
+    out_of = _out_of(rows, unit, _number(totals[0], whole=True) if totals else None)
     found: dict[str, float] = {}
-    for where, name, value in (row for row in rows if row not in totals):
+    for row in rows:
+        most = 100 if _in_percent(row) else out_of
+        figure = _number(row, whole=unit == "count" or most > 100)
         try:
-            name = find(name, known).name
+            name = find(row.name, known).name
             if name in found:
                 raise ValueError(f"{name} is given twice")
-            if not 0 <= float(value) <= whole:
-                raise ValueError(f'{value} is not from 0 to {whole:g}, which is all "wins"')
-        except (TypeError, ValueError) as error:
-            raise ValueError(f"{where}: {error}") from None
-        found[name] = float(value) / whole
+            if unit == "count" and (_in_percent(row) or figure % 1 > 0):
+                raise ValueError(
+                    f"{row.figure!r} is not a count; head that column percent or share"
+                )
+            if figure < 0 or figure > most:
+                raise ValueError(f'{figure} is not from 0 to {most:g}, which is all "wins"')
+        except ValueError as error:
+            raise ValueError(f"{row.where}: {error}") from None
+        found[name] = figure / most
     if not found:
         raise ValueError("the table of frequencies has no patterns")
     return pd.Series(found, name="share")

@@ -9,7 +9,7 @@ from mjlab.balance.parts import ANY_FORM, FIRST, LAST, WEIGHT
 from mjlab.hands import shapes
 from mjlab.hands.readings import MAX_READINGS, NONE, PAIR, PUNG, SHAPE
 from mjlab.rules.features import CHOWS, FORM, PAIRS, PUNGS, TILES
-from mjlab.rules.scoring import ADDED, EVERY, MAX_PATTERNS, link, shortlist
+from mjlab.rules.scoring import ADDED, EVERY, PATTERN_ROOM, link, shortlist
 from mjlab.rules.tape import run_tape
 from mjlab.runs.bits import lowest, popcount
 from mjlab.runs.jit import inlined, routine
@@ -26,14 +26,14 @@ _SHAPE[_SHAPE == shapes.SEVEN_DIFFERENT_PAIRS] = shapes.SEVEN_PAIRS
 
 WORK = np.dtype(
     [
-        ("shown", np.int16, (MAX_READINGS, MAX_PATTERNS)),
-        ("times", np.int64, MAX_PATTERNS),
+        ("shown", np.int16, (MAX_READINGS, PATTERN_ROOM)),
+        ("times", np.int64, PATTERN_ROOM),
         ("sizes", np.int64, MAX_READINGS),
         ("structures", np.int64, MAX_READINGS),
-        ("scored", np.int16, (MAX_READINGS, MAX_PATTERNS)),
+        ("scored", np.int16, (MAX_READINGS, PATTERN_ROOM)),
         ("scored_sizes", np.int64, MAX_READINGS),
         ("ranks", np.int64, MAX_READINGS),
-        ("last_hand", np.int32, (MAX_PATTERNS, MAX_PATTERNS)),  # that was counted for each pair
+        ("last_hand", np.int32, (PATTERN_ROOM, PATTERN_ROOM)),  # that was counted for each pair
         ("hand", np.int64),
         ("passed", np.int64),  # combinations so far that show the first pattern
         ("drawn", np.int64),

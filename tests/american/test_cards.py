@@ -276,3 +276,20 @@ def test_names_stay_text(tmp_path):
 def test_a_card_pasted_from_a_web_page_is_read(tmp_path):
     pasted = own(tmp_path, 'x\xa0=\xa0"eeee,\xa0nnnn, FFFFFF"\n```', "```toml")
     assert pasted.counts().loc["x", 0] == comb(8, 6)
+
+
+def test_a_line_with_any_wind():
+    assert len(variants("XXXX FFFF FFF RRR")) == 4
+    assert len(variants("XXXX YYYY FFF RRR")) == 6
+    beside_north = variants("NNNN xxxx FFF RRR")
+    assert sorted(one.need[27:31] for one in beside_north) == [
+        (0, 0, 4, 4),
+        (0, 4, 0, 4),
+        (4, 0, 0, 4),
+    ]
+
+
+def test_a_zero_among_numbers_is_not_taken_for_a_five():
+    with pytest.raises(ValueError, match="white dragon"):
+        card().distances("123m 456p 2025s F J J")
+    assert rack("123m 456p 225s 0 F J J")[31] == 1

@@ -126,3 +126,9 @@ def test_a_stopped_census_gives_no_answer(monkeypatch, capsys):
     with pytest.raises(KeyboardInterrupt):
         count()
     assert "kept" not in capsys.readouterr().err
+
+
+def test_as_many_patterns_as_a_rule_set_holds():
+    many = [Pattern(f"p{n}", "hand.thirteen_orphans") for n in range(250)]
+    counted = census(*many, shapes="thirteen_orphans").frame
+    assert counted.hands.tolist() == [13] * 250

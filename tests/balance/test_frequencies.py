@@ -60,3 +60,28 @@ def test_tenhou():
         difficulty("four_kongs", "tenhou")
     with pytest.raises(ValueError, match="did you mean 'tenhou'"):
         difficulty("riichi", "tenho")
+
+
+@pytest.mark.parametrize(
+    ("text", "hardness"),
+    [
+        ("pattern,percent\nwins,2000\nall_triplets,4", 25),
+        ("pattern,share\nwins,2000\nall_triplets,0.04", 25),
+        ("pattern,frequency\nwins,2000\nall_triplets,0.04", 25),
+        ("pattern,frequency\nwins,2000\nall_triplets,4%", 25),
+        ("pattern,frequency\nwins,100\nall_triplets,0.5", 200),
+        ('pattern,frequency\nwins,"12,000"\nall_triplets,9', 12_000 / 9),
+        ('pattern,frequency\nwins,"12,000"\nall_triplets,"1,200"', 10),
+    ],
+)
+def test_a_row_of_wins_does_not_change_the_unit(tmp_path, text, hardness):
+    (path := tmp_path / "mine.csv").write_text(text)
+    assert difficulty("all_triplets", path) == pytest.approx(hardness)
+
+
+def test_a_blank_is_no_figure_and_a_spreadsheet_is_named(tmp_path):
+    (path := tmp_path / "mine.csv").write_text("pattern,count\nwins,100\nall_triplets,\nriichi,50")
+    blank, riichi = difficulty(NAMES, path)
+    assert pd.isna(blank) and riichi == 2
+    with pytest.raises(ValueError, match="save it as CSV"):
+        difficulty(NAMES, path.rename(tmp_path / "mine.XLSX"))
