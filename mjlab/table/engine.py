@@ -23,6 +23,7 @@ from mjlab.table.settle import ORPHAN_KINDS, feeds_limit, settle_draw, settle_wi
 # The phases. In the two that ask, `table.asked` has a move to make.
 DEALING, DRAWING, OPENING, ASKING_TURN, OFFERING, POLLING, ASKING_CLAIM, RESOLVING, OVER = range(9)
 _REPLACEMENT, _SECOND_KONG, _ROBBING = (FLAGS[n] for n in ("replacement", "second_kong", "robbing"))
+_AFTER_FLOWER = FLAGS["after_flower"]
 
 
 @routine
@@ -35,9 +36,10 @@ def waits_of(rules: Any, tables: Any, public: Any, own: Any) -> int:
 
 @inlined
 def _turn_up(table: Any) -> None:
-    while table.owed:
-        table.owed -= 1
+    # A typed position may show the indicators of kongs that it leaves out, and so run out of them.
+    for _ in range(min(table.owed, v.INDICATORS - table.public.shown)):
         happen(table, e.TURNED_UP, 0, table.wall[table.size - 10 + table.public.shown], 0)
+    table.owed = 0
 
 
 @inlined
@@ -263,7 +265,7 @@ def advance(rules: Any, tables: Any, table: Any, move: int) -> None:
             tile, table.next = table.wall[table.next], table.next + 1
             happen(table, e.SET_ASIDE if tile >= v.FLOWER else e.DREW, table.turn, tile, 1)
             if tile >= v.FLOWER:
-                table.how = 0  # a flower's replacement is not a kong's
+                table.how = _AFTER_FLOWER  # which is no longer a kong's replacement
             else:
                 phase = OPENING
         elif phase == OPENING:

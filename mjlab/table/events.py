@@ -7,6 +7,7 @@ import numpy as np
 from mjlab.hands.readings import CLAIMED, KIND, KONG, NONE, PAIR, PUNG
 from mjlab.hands.tiles import KINDS
 from mjlab.rules.features import FLAGS
+from mjlab.rules.scoring import PATTERN_ROOM
 from mjlab.rules.view import (
     DECLARED,
     DESK,
@@ -45,7 +46,10 @@ THREE_WINNERS, RIVER_OF_TERMINALS = 6, 7
 CHANCES = ("concealed_kong", "melded_kong", "promoted_kong", "concealed_pung", "melded_pung")
 CONCEALED_KONG, MELDED_KONG, PROMOTED_KONG, CONCEALED_PUNG, MELDED_PUNG = range(5)
 
-MAX_EVENTS, MAX_WALL = 1500, 144
+MAX_WALL = 144
+# Each tile is dealt or drawn, and may be discarded, melded or turned up. Then three seats may win,
+# each scoring and showing every pattern.
+MAX_EVENTS = 3 * MAX_WALL + 3 * (2 * PATTERN_ROOM + 12)
 IPPATSU, DOUBLE_RIICHI = FLAGS["ippatsu"], FLAGS["double_riichi"]
 
 TABLE = np.dtype(
@@ -56,7 +60,6 @@ TABLE = np.dtype(
         ("owed", np.int64),  # indicators that are due to be turned up
         ("next", np.int64),  # in the wall, whose last ten tiles are the indicators, ura last
         ("size", np.int64),
-        ("moved", np.int64),  # whether a move that was laid down for the start has been made
         ("replies", np.int64, 4),
         ("liable", np.int64, 4),
         ("offered", np.int64, (4, len(CHANCES))),  # masks of kinds
@@ -75,7 +78,7 @@ def clear(table: Any) -> None:
     public = table.public
     public.calls = public.kongs = public.shown = table.logged = table.owed = table.how = 0
     public.offer = public.offerer = NONE
-    public.reds_seen = table.moved = 0
+    public.reds_seen = 0
     for kind in range(KINDS):
         public.seen[kind] = public.dora[kind] = 0
     for seat in range(4):

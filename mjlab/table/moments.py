@@ -108,7 +108,8 @@ def position_at(game: Game, step: int | None, seat: str | None = None) -> Positi
         if one.move.endswith("kong"):
             table["how"], konged = FLAGS["replacement"] | FLAGS["second_kong"] * konged, 1
         elif one.move != "draw":
-            table["how"], konged = 0, konged * (one.move == "flower")
+            flower = one.move == "flower"
+            table["how"], konged = FLAGS["after_flower"] * flower, konged * flower
     if now.move == "end":
         public["offer"] = NONE
     elif now.seat != SEATS[number]:

@@ -31,7 +31,7 @@ AIM = np.dtype(
         ("chows", np.int64, PAIR),
         ("pungs", np.int64, PAIR),
         ("pair", np.int64),  # 0 if the pair is free
-        ("totals", np.int32, (2, QUANTILES)),  # concealed and open; NONE where it cannot be had
+        ("totals", np.int64, (2, QUANTILES)),  # concealed and open; NONE where it cannot be had
     ],
     align=True,
 )
@@ -43,7 +43,7 @@ PLAN = np.dtype(
         ("basic_points", np.int64),  # of a typical hand
         ("pays", np.float64, (2, 2)),  # non-dealer and dealer: gain = first * worth + second
         ("typical", np.int64),  # the total of an ordinary legal win
-        ("pungs", np.int32, (16, KINDS)),  # what a pung of this kind is sure to add
+        ("pungs", np.int64, (16, KINDS)),  # what a pung of this kind is sure to add
         ("aims", AIM, MAX_AIMS),
     ],
     align=True,
@@ -112,7 +112,7 @@ def _packed(where: Array, allowed: Array, sets: int) -> Any:
     sure = allowed == 1
     tiles = TILES_OF[SETS][sure[:sets, SETS].any(axis=0)].any(axis=0) | sure[PAIR, :KINDS]
     aim = _free(allowed=_mask(tiles))
-    aim["where"] = int(where.ravel() @ (1 << np.arange(16)))
+    aim["where"] = int(_BITS[:16][where.ravel()].sum())
     within = SETS[~(TILES_OF[SETS] * ~tiles).any(axis=1)]
     bound = [place for place in range(sets) if not allowed[place, within].all()]
     chows = within[within < PUNG]

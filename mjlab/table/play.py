@@ -11,6 +11,7 @@ from mjlab.hands.readings import NONE
 from mjlab.rules.patterns import Pattern, find
 from mjlab.rules.position import Position
 from mjlab.rules.rulesets import Rules, RuleSet, ruleset
+from mjlab.rules.view import PASS
 from mjlab.runs.chunks import Job, run
 from mjlab.runs.inputs import Number, whole_number
 from mjlab.runs.jit import direct
@@ -22,6 +23,7 @@ from mjlab.table.plans import plan_for
 from mjlab.table.players import THINKERS, Player, four
 from mjlab.table.results import Batch, Played
 from mjlab.table.thinking import Thinker
+from mjlab.table.walls import imagine
 
 MAX_HANDS, MAX_RECORDED, MAX_WORTH = 10**9, 200_000, 100_000
 
@@ -66,7 +68,7 @@ class Session:
             Thinker(rules, one, seed) if one.style in THINKERS else None for one in seating.players
         ]
         self.batch = Batch.empty(len(rules.order))
-        wall = np.zeros_like(self.batch.sums[0, :4])
+        wall = np.zeros_like(self.batch.sums[0, :4], np.int64)
         kept = memory.view(np.int64), wall, *self.batch.counts
         self.arguments = rules.record, tables(), seating.plans, state, *kept
         self.proceed = direct(s.proceed, *self.arguments)
@@ -82,7 +84,8 @@ class Session:
         while (reason := self.proceed()) != s.FINISHED:
             turned = int(state["turned"])
             if reason == s.HAND_OVER:
-                log = table["log"][: table["logged"]].astype(np.int32)
+                log = table["log"][: table["logged"]]
+                log = log.astype(np.int32 if abs(log).max() < 2**31 else np.int64)  # to save memory
                 yield Game(rules, tuple(one.name for one in players), turned, self.setting, log)
                 continue
             seat = int(table["asked"])
@@ -115,6 +118,20 @@ def _resume(state: Any, start: Position) -> None:
         table["phase"], table["turn"] = engine.OFFERING, start._public["offerer"]
     else:
         table["phase"] = engine.DRAWING
+
+
+def _first_moves(seating: Seating, start: Position) -> list[int]:
+    """The moves that the table itself offers at the start. A position's own may be narrowed."""
+    session = Session(seating, 0)
+    table, rules = session.state["start"], seating.rules.record
+    imagine(rules, tables(), table, table["asked"], session.state["streams"][0])
+    while table["phase"] != engine.OVER and not table["logged"]:
+        asking = table["phase"] in (engine.ASKING_TURN, engine.ASKING_CLAIM)
+        if asking and table["asked"] == session.state["viewer"]:
+            seen = Position(seating.rules, table["public"], table["own"][table["asked"]])
+            return list(seen._moves.values())
+        engine.advance(rules, tables(), table, PASS)
+    return []
 
 
 def play_chunk(seed: int, number: int, hands: int, seating: Seating, chunk: int) -> Batch:
@@ -165,6 +182,8 @@ def play(
         raise ValueError("first is the first move from a position: give start too")
     if start is not None and (record or not isinstance(start, Position)):
         raise ValueError("start must be a position, and hands played from one cannot be recorded")
+    if start is not None:
+        start._check_not_over()
     move = start._move(first) if start and first is not None else NONE
     seating = seat(rules, players, watch, record=bool(record), start=start, first_move=move)
     if start and any(
@@ -173,6 +192,8 @@ def play(
         if key == "sets" or key.startswith("wall.")
     ):
         raise ValueError(f"the position is from {start.rules.name}, whose wall or hand differs")
+    if start and move not in (NONE, PASS) and move not in _first_moves(seating, start):
+        raise ValueError(f"the table would not allow {first!r} here, under {seating.rules.name}")
     hands += -hands % seating.repeats
     slow = any(one.function or one.steers for one in seating.players)
     chunk = 4 if any(one.style == "search" for one in seating.players) else 100 if slow else 1000

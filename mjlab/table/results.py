@@ -11,8 +11,9 @@ import pandas as pd
 from mjlab.rules.rulesets import RuleSet
 from mjlab.runs import files
 from mjlab.runs.chunks import Counts
+from mjlab.runs.display import without_maths
 from mjlab.runs.files import Where
-from mjlab.runs.intervals import share_error, share_interval
+from mjlab.runs.intervals import Floats, share_error, share_interval
 from mjlab.table import session as s
 from mjlab.table.events import CHANCES, ENDINGS
 from mjlab.table.games import Game
@@ -25,24 +26,24 @@ VERSION = 1  # of the saved files' format
 class Batch:
     """The counts of some hands, and their records if those are kept. Batches add up."""
 
-    sums: Counts  # [sums or squares, player or all four, fact]
+    # [sums or squares, player or all four, fact]. Floats are exact up to 2⁵³, and cannot overflow.
+    sums: Floats
     spread: Counts
     pairs: Counts
     games: list[Game] = field(default_factory=list)
 
     @classmethod
     def empty(cls, patterns: int) -> "Batch":
-        shapes = (2, 5, s.PATTERNS + 2 * patterns), (3, s.BINS), (patterns, patterns)
-        sums, spread, pairs = (np.zeros(shape, np.int64) for shape in shapes)
-        return cls(sums, spread, pairs)
+        sums = np.zeros((2, 5, s.PATTERNS + 2 * patterns))
+        return cls(sums, np.zeros((3, s.BINS), np.int64), np.zeros((patterns, patterns), np.int64))
 
     @property
-    def counts(self) -> tuple[Counts, Counts, Counts]:
+    def counts(self) -> tuple[Floats, Counts, Counts]:
         return self.sums, self.spread, self.pairs
 
     def __add__(self, other: "Batch") -> "Batch":
-        sums, spread, pairs = (a + b for a, b in zip(self.counts, other.counts))
-        return Batch(sums, spread, pairs, self.games + other.games)
+        counts = self.sums + other.sums, self.spread + other.spread, self.pairs + other.pairs
+        return Batch(*counts, self.games + other.games)
 
     def __radd__(self, nothing: int) -> "Batch":
         return self
@@ -70,7 +71,7 @@ class Played:
 
     def _mean(self, columns: Any, row: Any = slice(4)) -> tuple[Any, Any]:
         """Means for each hand, and their standard errors with the wall as the sampling unit."""
-        hits, squares = self._batch.sums[:, row, columns].astype(float)
+        hits, squares = self._batch.sums[:, row, columns]
         return hits / self.hands, share_error(hits, squares, self.walls, self._repeats)
 
     @property
@@ -156,11 +157,10 @@ class Played:
         row, seats = (4, 4) if player is None else (player, 1)
         (scored, shown), (_, squares) = self._batch.sums[:, row, s.PATTERNS :].reshape(2, 2, -1)
         wins, members = self._batch.sums[0, row, s.WINS], seats * self._repeats
-        low, high = share_interval(
-            shown.astype(float), squares.astype(float), self.walls, members, 0.95
-        )
+        low, high = share_interval(shown, squares, self.walls, members, 0.95)
         rate = shown / (seats * self.hands)
-        columns = {"scored": scored, "shown": shown, "share": shown / (wins or np.nan)}
+        columns = {"scored": scored.astype(int), "shown": shown.astype(int)}
+        columns["share"] = shown / (wins or np.nan)
         frame = pd.DataFrame(columns | {"rate": rate, "low": low, "high": high}, self.rules.order)
         return frame.loc[list(self.rules.entries)].rename_axis("pattern")
 
@@ -187,7 +187,7 @@ class Played:
         about = {"rules": self.rules.name, "hands": self.hands, "walls": self.walls}
         about |= {"seed": self.seed, "stopped": self.stopped, "draw_rate": self.draw_rate}
         if files.suffix(path, "csv", "json") == "csv":
-            text = files.to_csv(self.frame.reset_index().assign(**about, format_version=VERSION))
+            text = files.to_csv(self.frame.reset_index().assign(**about), VERSION)
         else:
             about |= {"players": _rows(self.frame), "patterns": _rows(self.patterns())}
             text = files.to_json("play", VERSION, about | {"endings": self.endings.to_dict()})
@@ -213,5 +213,6 @@ class Played:
     def __repr__(self) -> str:
         return f"{self._title()}\n{self._shown().to_string(index=False)}"
 
+    @without_maths
     def _repr_html_(self) -> str:
         return f"<p>{html.escape(self._title())}</p>{self._shown().to_html(index=False, border=0)}"

@@ -123,7 +123,7 @@ def _close_wall(wall: Any, sums: Any) -> None:
         for row in range(5):
             found = wall[row, column] if row < 4 else everyone
             sums[0, row, column] += found
-            sums[1, row, column] += found * found
+            sums[1, row, column] += np.square(np.float64(found))
             everyone, wall[row & 3, column] = everyone + found, 0
 
 
@@ -157,8 +157,9 @@ def proceed(
             session.move = choose(
                 rules, tables, player, plans[me], table.public, own, session.desk, session.mind
             )
-            if session.first_move != NONE and table.asked == session.viewer and not table.moved:
-                session.move, table.moved = session.first_move, 1
+            at_start = table.asked == session.viewer and not table.logged
+            if at_start and session.first_move != NONE:
+                session.move = session.first_move
             elif player.asks:
                 return ASKS
         advance(rules, tables, table, session.move)

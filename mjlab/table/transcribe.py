@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from mjlab.hands.kernels import tables
-from mjlab.hands.readings import CHOW, CLAIMED, KONG, NONE, PUNG
+from mjlab.hands.readings import CHOW, CLAIMED, HONORS, KIND, KONG, NONE, PUNG
 from mjlab.hands.tiles import SEATS
 from mjlab.rules.features import FLAGS
 from mjlab.rules.rulesets import RuleSet
@@ -28,10 +28,6 @@ _ENDINGS = {reason: ending for ending, reason in _REASONS.items()}
 _ENDINGS |= dict(zip(("exhaustive", "yao9", "kaze4", "reach4", "kan4", "ron3", "nm"), range(1, 8)))
 
 
-def _code(tile: Any) -> int:
-    return RED + int(tile.kind) // 9 if tile.red else int(tile.kind)
-
-
 def _need(holds: Any, otherwise: str) -> None:
     if not holds:
         raise ValueError(otherwise)
@@ -40,7 +36,8 @@ def _need(holds: Any, otherwise: str) -> None:
 class _Scribe:
     """Follows the play, and keeps its log."""
 
-    def __init__(self, hand: Any) -> None:
+    def __init__(self, hand: Any, red_fives: bool) -> None:
+        self.red_fives = red_fives
         self.dealer, self.log = hand.dealer, list[tuple[int, ...]]()
         self.held, self.out = [Counter[int]() for _ in SEATS], Counter[int]()
         self.pungs, self.declared = set[tuple[int, int]](), set[int]()
@@ -48,13 +45,17 @@ class _Scribe:
         self.draws = self.kongs = self.owed = self.how = 0
         # Tenhou's JSON does not say when an indicator was turned up, so the rules decide.
         later = [one.indicator for one in hand.events if type(one).__name__ == "DoraReveal"]
-        self.indicators = [_code(tile) for tile in (hand.initial_dora, *later)]
+        self.indicators = [self.code(tile) for tile in (hand.initial_dora, *later)]
         for seat in range(4):
             tiles = hand.hands[(seat + self.dealer) % 4]
             _need(len(tiles) == 13, f"{SEATS[seat]} is dealt {len(tiles)} tiles, not 13")
             for tile in tiles:
-                self.bring(e.DEALT, seat, _code(tile))
+                self.bring(e.DEALT, seat, self.code(tile))
         self.turn_up(1)
+
+    def code(self, tile: Any) -> int:
+        """Tenhou's XML numbers a five alike whether or not the rules make it red."""
+        return RED + int(tile.kind) // 9 if tile.red and self.red_fives else int(tile.kind)
 
     def seat(self, player: int) -> int:
         _need(player in range(4), f"there is no player {player}")
@@ -110,8 +111,14 @@ class _Scribe:
         self.how = 0
 
     def call(self, seat: int, meld: Any) -> None:
-        tiles, form = [_code(tile) for tile in meld.tiles], _FORMS.get(meld.type.name)
+        tiles, form = [self.code(tile) for tile in meld.tiles], _FORMS.get(meld.type.name)
         kind, reds = int(KIND_OF[tiles].min()), sum(tile >= RED for tile in tiles)
+        steps = sorted(KIND_OF[tiles] - kind)
+        if form == CHOW | CLAIMED:
+            a_set = steps == [0, 1, 2] and kind < HONORS and kind % 9 < 7
+        else:
+            a_set = steps == [0] * (3 if form == PUNG | CLAIMED else 4)
+        _need(a_set, f"{SEATS[seat]} melds tiles that are no set")
         if form is not None and form & CLAIMED:
             able = self.offer in tiles and not self.how and seat != (self.drawer - 1) % 4
             _need(able, f"{SEATS[seat]} claims a tile that is not on offer")
@@ -121,8 +128,9 @@ class _Scribe:
             _need(seat == self.turn and self.drawn != NONE, f"{SEATS[seat]} kongs out of turn")
         if form is None:
             _need((seat, kind) in self.pungs, f"{SEATS[seat]} adds to a pung that is not there")
-            added = _code(meld.added)
+            added = self.code(meld.added)
             self.take(seat, added)
+            self.pungs.remove((seat, kind))
             self.log.append((e.ADDED, seat, added, 0))
             self.offer, self.how = added, FLAGS["robbing"]
         else:
@@ -147,13 +155,14 @@ def game_of(hand: Any, rules: RuleSet, names: tuple[str, ...]) -> Game:
     sound = len(numbers) == 6 and all(type(n) is int and abs(n) < MOST_POINTS for n in numbers)
     sound = sound and min(numbers[4:]) >= 0
     _need(sound and hand.dealer in range(4), "its scores, counters or dealer make no sense")
-    scribe = _Scribe(hand)
+    scribe = _Scribe(hand, rules.settings["wall.red_fives"])
     for one in hand.events:
         match type(one).__name__:
             case "Draw":
-                scribe.draw(scribe.seat(one.seat), _code(one.tile))
+                scribe.draw(scribe.seat(one.seat), scribe.code(one.tile))
             case "Discard":
-                scribe.discard(scribe.seat(one.seat), _code(one.tile), one.riichi, one.tsumogiri)
+                tile = scribe.code(one.tile)
+                scribe.discard(scribe.seat(one.seat), tile, one.riichi, one.tsumogiri)
             case "Call":
                 scribe.call(scribe.seat(one.seat), one.meld)
             case "Kita":
@@ -196,6 +205,7 @@ def _abort(scribe: _Scribe, rules: RuleSet, table: Any) -> int:
 def _draw(scribe: _Scribe, rules: RuleSet, table: Any, draw: Any) -> None:
     from jansou.io.paifu import canonical_kind
 
+    _need(draw.kind != "error", "it was called off after a program's error")
     ending = _ENDINGS.get(canonical_kind(draw.kind), e.EXHAUSTED)
     if ending == e.EXHAUSTED and scribe.draws < DRAWS:
         ending = _abort(scribe, rules, table)
@@ -218,9 +228,12 @@ def _wins(scribe: _Scribe, rules: RuleSet, table: Any, wins: Any) -> None:
             able = seat == scribe.turn and scribe.drawn != NONE
         else:
             able = scribe.offer != NONE and payer == offerer
+        last_move = scribe.log[-2 if scribe.log[-1][0] == e.TURNED_UP else -1]
+        robs = seat != payer and last_move[0] == e.MELDED and last_move[2] & ~KIND == KONG
+        _need(not robs, f"{SEATS[seat]} robs a concealed kong, which our rules do not allow")
         legal = able and win_on(rules.record, table, seat, 0) != NONE
         _need(legal, f"{SEATS[seat]}'s win is not legal under Tenhou's rules")
-        ura, start = [_code(tile) for tile in win.ura_indicators][:5], int(table["logged"])
+        ura, start = list(map(scribe.code, win.ura_indicators))[:5], int(table["logged"])
         table["wall"][131 : 131 + len(ura)] = ura
         settle_win(rules.record, table, seat, order == 0)
         # Without its ura dora, the value of a riichi hand is unknown.

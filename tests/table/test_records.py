@@ -3,6 +3,7 @@
 import gzip
 import json
 import re
+import sys
 from collections import defaultdict
 from itertools import pairwise
 
@@ -11,20 +12,28 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from jansou.io.mjai import parse_mjai
 from jansou.io.mjlog import dump_mjlog
-from jansou.io.tenhou_json import dump_tenhou_json
+from jansou.io.tenhou_json import dump_tenhou_json, dump_tenhou_json_url
 from sizes import SHARED, size
 
-from mjlab import match, play, read_games
+from mjlab import match, play, read_games, ruleset
+from mjlab.cli import main
+from mjlab.studies.review import review
 from mjlab.table import events as e
 from mjlab.table import records
 from mjlab.table.mjai import record
-from mjlab.table.records import MAX_BYTES, _games
+from mjlab.table.records import MAX_BYTES
 
 FORMATS = {
     "mjai": lambda text: text,
     "xml": lambda text: dump_mjlog(parse_mjai(text)),
     "json": lambda text: json.dumps(dump_tenhou_json(parse_mjai(text))),
 }
+
+
+def _games(text):
+    games, failures = records._games(text)
+    assert not failures
+    return games
 
 
 @pytest.fixture(scope="module")
@@ -111,11 +120,10 @@ def test_bad_files_are_named_and_the_rest_load(games, tmp_path):
         "between hands": (text[: text.index('{"type":"end_game')].encode(), "end_game"),
         "two games": ((text + text).encode(), "several games"),
         "no result": (re.sub("<(AGARI|RYUUKYOKU)[^>]*>", "", xml, count=1).encode(), "cut off"),
-        "no scores": (text.replace('"scores"', '"points"').encode(), "'scores'"),
+        "no dealer": (text.replace('"oya"', '"dealer"').encode(), "'oya'"),
         "misspelt": (text.replace('"tsumo"', '"Tsumo"', 1).encode(), "line 3 has the unknown"),
         "quoted": (text.replace('"actor":0', '"actor":"0"').encode(), "not a whole number"),
         "shift-jis": (japanese.encode("cp932"), "UTF-8"),
-        "array": (json.dumps(lines).encode(), "one event on each line"),
         "settings": (b'{"log": "debug"}', "not an MJAI"),
         **{form: (write(text)[:-200].encode(), "cut off") for form, write in FORMATS.items()},
         "lines": ("\n".join(text.split("\n")[:-9]).encode(), "cut off"),
@@ -178,3 +186,91 @@ def test_a_folder_is_read_to_any_depth_up_to_its_limit(games, tmp_path, monkeypa
         read_games(tmp_path)
     with pytest.raises(ValueError, match="no file or folder"):
         read_games(tmp_path / "missing")
+
+
+def read(tmp_path, text):
+    (tmp_path / "game").write_text(text, encoding="utf-8")
+    return read_games(tmp_path / "game")
+
+
+def assert_same(ours, theirs, marks=True):
+    assert [events(game, marks) for game in theirs] == [events(game, marks) for game in ours]
+    assert [game.setting for game in theirs] == [game.setting for game in ours]
+
+
+@pytest.mark.parametrize("form", ["xml", "json"])
+def test_the_rules_come_from_the_record(form, tmp_path):
+    changes = {"wall": {"red_fives": False}, "patterns": {"all_simples": {"closed": True}}}
+    ours = play(ruleset("riichi").derive(**changes), "balanced", 30, record=True).games
+    text = FORMATS[form](record(ours))
+    if form == "xml":
+        # In Tenhou's numbering these are the red fives, where the rules have any.
+        text = re.sub(r"<([TUVWDEFG])(17|53|89)/>", lambda m: f"<{m[1]}{int(m[2]) - 1}/>", text)
+        assert re.search("<[TUVW](16|52|88)/>", text)
+        text = text.replace('<GO type="1"', '<GO type="7"')
+    else:
+        text = json.dumps(json.loads(text) | {"rule": {"disp": "般南", "aka": 0}})
+    theirs = read(tmp_path, text).games
+    assert_same(ours, theirs, form != "xml")
+    assert theirs[0].rules.name == "Riichi (no red fives, no open All Simples)"
+    usual = read(tmp_path, FORMATS[form](record(play("riichi", "fast", 1, record=True).games)))
+    assert usual.games[0].rules == ruleset("riichi")
+    assert review([theirs[0], *usual.games]).hands == [0, 1]
+
+
+def test_a_player_may_leave_between_two_wins(rare, tmp_path):
+    ours = rare["two winners"]
+    text = re.sub("(<AGARI[^>]*>)<AGARI", r'\1<BYE who="1"/><AGARI', FORMATS["xml"](record(ours)))
+    assert "<BYE" in text
+    assert_same(ours, read(tmp_path, text).games, marks=False)
+
+
+def test_scores_are_carried_where_mjai_gives_none(tmp_path):
+    ours = match("riichi", "fast", seed=2).games
+    text = re.sub(r',"scores":\[[^]]*\]', "", record(ours))
+    assert "scores" not in text and "reach_accepted" in text
+    assert_same(ours, read(tmp_path, text).games)
+
+
+def test_other_layouts_of_json(games, tmp_path):
+    ours, text = games[:3], record(games[:3])
+    array = [json.loads(line) for line in text.splitlines()]
+    links = [dump_tenhou_json_url(parse_mjai(record([game]))) for game in ours]
+    for layout in (
+        json.dumps(array),
+        json.dumps(array, indent=1),
+        "\r\n".join(FORMATS["json"](record([game])) for game in ours),
+        "\n".join(links),
+        dump_tenhou_json_url(parse_mjai(text)),
+    ):
+        assert_same(ours, read(tmp_path, layout).games)
+    assert_same(ours[:1], read_games(links[0]).games)
+    assert main(["review", links[0]]) == 0
+    with pytest.raises(ValueError, match="fetches nothing"):
+        read_games("https://tenhou.net/0/?log=2024010100gm-00a9-0000-00000000")
+
+
+@pytest.mark.parametrize("reason", ["robs a concealed kong", "program's error"])
+def test_only_the_hand_that_cannot_be_followed_is_left_out(rare, games, reason, tmp_path):
+    odd = next(game for game in rare["kongs"] + games if '"ankan"' in record([game]))
+    lines = [json.loads(line) for line in record([games[0], odd, games[1]]).splitlines()]
+    start, end = (
+        [n for n, line in enumerate(lines) if line["type"] == what][1]
+        for what in ("start_kyoku", "end_kyoku")
+    )
+    at = next(n for n in range(start, end) if lines[n]["type"] == "ankan")
+    ending = {"type": "ryukyoku", "reason": "error", "deltas": [0] * 4}
+    if "robs" in reason:
+        actor, tile = lines[at]["actor"], lines[at]["consumed"][-1]
+        ending = {"type": "hora", "actor": (actor + 1) % 4, "target": actor, "pai": tile}
+        ending["deltas"] = [0] * 4
+    lines[at + 1 : end] = [ending]
+    found = read(tmp_path, "\n".join(map(json.dumps, lines)))
+    assert_same(games[:2], found.games)
+    assert list(found.problems) == ["game, hand 2 of 3"] and reason in repr(found)
+
+
+def test_without_jansou_the_message_names_this_python(games, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "jansou", None)
+    with pytest.raises(ValueError, match=re.escape(f"{sys.executable} -m pip install jansou")):
+        read(tmp_path, record(games[:1]))
