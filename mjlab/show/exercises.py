@@ -13,6 +13,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from mjlab.runs.display import without_maths
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -25,6 +27,7 @@ class Verdict:
     def __repr__(self) -> str:
         return f"{self.outcome}. {self.remark}"
 
+    @without_maths
     def _repr_html_(self) -> str:
         colour = {"Correct": "#009E73", "Not yet": "#E69F00"}.get(self.outcome, "#8A8A8A")
         return (

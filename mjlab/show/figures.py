@@ -90,7 +90,7 @@ def rebuild(folder: files.Where, names: list[str], form: str = "png") -> Iterato
 
     A whole set of PNG files gets a gallery too.
     """
-    folder, (metadata, mark) = Path(folder).expanduser(), _SIGNED[form]
+    folder, (metadata, mark) = files.check_folder(folder), _SIGNED[form]
     paths, captions = {name: folder / f"{name}.{form}" for name in names}, {}
     marks, gallery = dict.fromkeys(paths.values(), mark), folder / "README.md"
     if form == "png" and len(names) == len(FIGURES):

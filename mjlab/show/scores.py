@@ -15,6 +15,8 @@ from mjlab.rules.patterns import Pattern
 from mjlab.rules.rulesets import SHIPPED, Rules, RuleSet, ruleset
 from mjlab.rules.score import Score, score, shanten, useful
 from mjlab.rules.wins import example_win, win_of
+from mjlab.rules.working import Line
+from mjlab.runs.display import without_maths
 
 _DISCARDS = 4  # rows drawn; the rest are named
 _LEFT = ' style="text-align:left"'
@@ -22,21 +24,23 @@ _LEFT = ' style="text-align:left"'
 
 def score_html(score: Score, *, tiles: bool = True) -> str:
     """The working as a table, below the winning reading."""
-    rows = "".join(
-        f"<tr><td>{line.value:,}</td><td{_LEFT}>{escape(line.title)}</td><td{_LEFT}>"
-        + (
-            "the whole hand"
-            if line.tiles == score._groups
-            else _tiles(line.tiles, line.text, tiles)
-        )
-        + "</td></tr>"
-        for line in score.working
-    )
-    return (
-        f"<p><b>{escape(score.rules.name)}: {escape(score._verdict)}</b></p>"
-        + (f"<p>{img(score._groups, height=40)}</p>" if tiles else "")
-        + f'<table style="margin-left:0">{rows}</table><p>{escape(score._settlement)}</p>'
-    )
+
+    def table(lines: list[Line]) -> str:
+        rows = ""
+        for line in lines:
+            whole = line.tiles == score._groups
+            made_of = "the whole hand" if whole else _tiles(line.tiles, line.text, tiles)
+            rows += f"<tr><td>{line.value:,}</td><td{_LEFT}>{escape(line.title)}</td>"
+            rows += f"<td{_LEFT}>{made_of}</td></tr>"
+        return f'<table style="margin-left:0">{rows}</table>'
+
+    html = f"<p><b>{escape(score.rules.name)}: {escape(score._verdict)}</b></p>"
+    if tiles:
+        html += f"<p>{img(score._groups, height=40)}</p>"
+    html += table(score.working)
+    if score.basic_working:
+        html += f"<p>{score._basic_heading}</p>{table(score.basic_working)}"
+    return f"{html}<p>{escape(score._settlement)}</p>"
 
 
 def _tiles(groups: list[tuple[str, ...]], text: str, drawn: bool) -> str:
@@ -113,6 +117,7 @@ class Overview:
             parts.append("\n".join([f"{', '.join(names)}: {distance.words}", *distance.lines()]))
         return "\n\n".join(filter(None, parts))
 
+    @without_maths
     def _repr_html_(self) -> str:
         html = f"<p>{escape(self.note)}</p>" * bool(self.note)
         html += scores_html(self.scores) if self.scores else ""

@@ -15,6 +15,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullLocator
 from PIL import Image
 
+from mjlab.show.fonts import make_legible
+
 P = ParamSpec("P")
 R = TypeVar("R")
 
@@ -69,11 +71,13 @@ class Picture(Figure):
 
     @styled
     def savefig(self, *args: Any, **kwargs: Any) -> None:
+        make_legible(self)
         super().savefig(*args, **kwargs)
 
     @styled
     def png(self) -> bytes:
         """In 256 colours, a third of the size, which keeps notebooks small."""
+        make_legible(self)
         self.canvas.draw()
         pixels = Image.frombuffer("RGBA", self.canvas.get_width_height(), self.canvas.buffer_rgba())  # type: ignore[attr-defined]
         file = io.BytesIO()

@@ -10,6 +10,7 @@ from mjlab.chances.experiment import exact_chances, simulate_chances
 from mjlab.chances.published import full_run, published_table
 from mjlab.chances.result import EVENTS, Chances, SimulatedChances, one_in_text
 from mjlab.hands.tiles import KINDS
+from mjlab.runs.intervals import Z
 from mjlab.show.explorer import Explorer, slider, text
 from mjlab.show.style import (
     BLUE,
@@ -167,7 +168,7 @@ def plot_repeating(hits: dict[str, Sequence[int]], exact: float) -> Picture:
     ax = picture.subplots()
     for (name, hands), colour, line in zip(hits.items(), (RED, BLUE), ("-", "--")):
         shares = pd.Series(np.array(hands) / 4, range(1, len(hands) + 1)).expanding(100)
-        share, margin = shares.mean(), 1.96 * shares.sem()
+        share, margin = shares.mean(), Z * shares.sem()
         ax.plot(share, line, color=colour, label=name, lw=1.8)
         ax.fill_between(share.index, share - margin, share + margin, color=colour, alpha=0.15, lw=0)
     ax.axhline(exact, color=INK, lw=1.2, label="exact")

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from mjlab.rules.rulesets import ruleset
+from mjlab.runs.intervals import Z
 from mjlab.show.style import BLUE, GREY, INK, MARKERS, ORANGE, Picture, label_in_percent, styled
 from mjlab.studies.danger_check import DANGER, PLAYERS
 
@@ -20,7 +21,7 @@ def plot_reliability() -> Picture:
             ax.errorbar(
                 bins.forecast,
                 bins.happened,
-                1.96 * bins.error,
+                Z * bins.error,
                 marker=marker,
                 lw=1.2,
                 label=players,

@@ -9,6 +9,7 @@ from scipy.special import stdtrit
 
 from mjlab.rules.patterns import Pattern
 from mjlab.rules.rulesets import Rules, RuleSet, ruleset
+from mjlab.runs.display import without_maths
 from mjlab.runs.inputs import whole_number
 from mjlab.table import events as e
 from mjlab.table.games import Game
@@ -47,6 +48,7 @@ class PlayTest:
     def __repr__(self) -> str:
         return f"{self.title}\n{self._shown().to_string(index=False)}\n{self.verdict}"
 
+    @without_maths
     def _repr_html_(self) -> str:
         table = self._shown().to_html(index=False, border=0)
         return f"<p>{escape(self.title)}</p>{table}<p><b>{escape(self.verdict)}</b></p>"

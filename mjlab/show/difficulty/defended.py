@@ -5,6 +5,7 @@ import pandas as pd
 
 from mjlab.rules.patterns import library
 from mjlab.rules.rulesets import ruleset
+from mjlab.runs.intervals import Z
 from mjlab.show.style import BLUE, INK, Picture, styled
 from mjlab.studies.defence import DEFENCE
 from mjlab.studies.played import ORDINARY, PATTERNS
@@ -26,9 +27,7 @@ def against_defenders() -> pd.DataFrame:
     parts["Chased (Zung Jung)"] = rate.attackers / rate.defenders, relative
     return pd.concat(
         {
-            name: pd.DataFrame(
-                {"ratio": r, "low": r / np.exp(1.96 * e), "high": r * np.exp(1.96 * e)}
-            )
+            name: pd.DataFrame({"ratio": r, "low": r / np.exp(Z * e), "high": r * np.exp(Z * e)})
             for name, (r, e) in parts.items()
         }
     )

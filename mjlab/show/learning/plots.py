@@ -5,10 +5,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from mjlab.rules.rulesets import ruleset
+from mjlab.runs.intervals import Z
 from mjlab.show.style import BLUE, GREEN, GREY, ORANGE, Picture, label_in_percent, styled
 from mjlab.studies.learning import LEARNING
-
-Z = 1.96
 
 
 def verdicts(frame: pd.DataFrame, digits: int = 0) -> pd.DataFrame:

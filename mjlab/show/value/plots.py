@@ -9,6 +9,7 @@ from mjlab.decisions.advice import advise
 from mjlab.decisions.danger import amount
 from mjlab.decisions.verdict import Advice
 from mjlab.hands.tiles import in_order
+from mjlab.runs.intervals import Z
 from mjlab.show.style import (
     BLUE,
     GREY,
@@ -24,7 +25,6 @@ from mjlab.show.tiles import draw_tiles
 from mjlab.studies.solo import PUBLISHED_HANDS, PUBLISHED_WINS, Solo
 
 TITLES = {"ready": "Chance to be ready", "win": "Chance to win", "gain": "Expected gain"}
-Z = 1.96
 
 
 def _written(column: str, value: float) -> str:
