@@ -1,6 +1,7 @@
 """Every notebook runs from the top with its exercises untouched, and then with their solutions."""
 
 import re
+from decimal import Decimal
 from pathlib import Path
 
 import nbformat
@@ -31,7 +32,7 @@ def texts(cells):
 @each_notebook
 def test_runs_and_its_solutions_pass(path, tmp_path):
     notebook = nbformat.read(path, 4)
-    saved = texts(notebook.cells)
+    saved = [numbers(texts([cell])) for cell in notebook.cells]
     solutions = [
         nbformat.v4.new_code_cell(re.search(r"```python\n(.*?)```", cell.source, re.S)[1])
         for cell in tagged(notebook, "solution")
@@ -47,12 +48,37 @@ def test_runs_and_its_solutions_pass(path, tmp_path):
         assert verdict(cell).startswith("Correct."), cell.source
     assert not [o.text for o in outputs(notebook.cells) if o.get("name") == "stderr"]
     # The prose quotes the saved outputs, so they must be what the code gives today.
-    assert numbers(texts(notebook.cells[:own])) == numbers(saved)
+    for cell, before in zip(notebook.cells, saved):
+        now, fitted = numbers(texts([cell])), "fitted" in cell.metadata.get("tags", [])
+        assert len(now) == len(before), cell.source
+        for new, old in zip(now, before):
+            assert alike(new, old, fitted), f"{new} was {old} in: {cell.source}"
 
 
 def numbers(texts):
     """Libraries change how they print, from one version to the next, but not what."""
-    return [sorted(re.findall(r"(?<![A-Za-z\d])\d[\d,.]*", text)) for text in texts]
+    found = re.findall(r"(?<![A-Za-z\d])\d+(?:,\d{3})*(?:\.\d+)?", "\n".join(texts))
+    return sorted(Decimal(number.replace(",", "")) for number in found)
+
+
+def alike(new, old, fitted=False):
+    """Counts are the same everywhere, but a figure made from them may round the other way.
+
+    A fit through BLAS, in a cell tagged `fitted`, may stop a little sooner or later too.
+    """
+    last_digit = Decimal(1).scaleb(old.as_tuple().exponent)
+    if fitted:
+        return abs(new - old) <= max(3 * last_digit, old / 20)
+    rounded = last_digit < 1 or old >= 100
+    return abs(new - old) <= max(last_digit * rounded, old * Decimal("1e-12"))
+
+
+def test_only_a_last_digit_may_differ():
+    def same(new, old):
+        return alike(*numbers([new]), *numbers([old]))
+
+    assert same("0.124", "0.125") and same("1,000", "999")
+    assert not same("0.123", "0.125") and not same("5,647", "5,650") and not same("3", "4")
 
 
 @each_notebook

@@ -32,7 +32,10 @@ class Defence:
 
 
 def _count(row: int, played: Played) -> dict[str, Any]:
-    facts = {name: played._batch.sums[:, row, fact].tolist() for name, fact in _FACTS.items()}
+    facts = {
+        name: played._batch.sums.astype(np.int64)[:, row, fact].tolist()
+        for name, fact in _FACTS.items()
+    }
     return count_patterns(played) | {"facts": facts}
 
 

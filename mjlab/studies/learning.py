@@ -87,7 +87,7 @@ def _defer(sort: str, position: Position) -> str | None:
 
 
 def _count(played: Played) -> dict[str, Any]:
-    sums = played._batch.sums
+    sums = played._batch.sums.astype(np.int64)
     rates = {"wins": int(sums[0, 0, s.WINS]), "deal_ins": int(sums[0, 0, s.DEAL_INS])}
     table = {"won": int(sums[0, 4, s.WON]), "all_wins": played.wins}
     return {"hands": played.hands, "gain": sums[:, 0, s.GAIN].tolist(), **rates, **table}

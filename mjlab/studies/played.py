@@ -88,13 +88,13 @@ class Seen:
 
 
 def count_patterns(played: Played) -> dict[str, Any]:
-    sums = played._batch.sums[0]
+    sums = played._batch.sums.astype(np.int64)[0]
     totals = {"hands": played.hands, "wins": played.wins, "draws": int(sums[0, s.DRAWS])}
     return totals | {"discards": int(sums[4, s.TURNS]), "shown": played.patterns().shown.to_dict()}
 
 
 def count_all(played: Played) -> dict[str, Any]:
-    sums, starts = played._batch.sums[:, 4], {"offered": s.OFFERED, "made": s.MADE}
+    sums, starts = played._batch.sums.astype(np.int64)[:, 4], {"offered": s.OFFERED, "made": s.MADE}
     chances = {name: sums[:, at : at + len(CHANCES)].tolist() for name, at in starts.items()}
     return count_patterns(played) | {"chances": chances}
 
@@ -107,7 +107,7 @@ def _ordinary(runs: Runs) -> dict[str, Seen]:
 
 
 def count_chase(name: str, played: Played) -> dict[str, int]:
-    sums, order = played._batch.sums, played.rules.order
+    sums, order = played._batch.sums.astype(np.int64), played.rules.order
     made, squares = sums[:, 0, s.PATTERNS + len(order) + order.index(name)].tolist()
     return {"made": made, "squares": squares, "discards": int(sums[0, 4, s.TURNS])}
 

@@ -15,6 +15,7 @@ from mjlab.hands.hand import notation
 from mjlab.hands.readings import KIND
 from mjlab.hands.tiles import NAMES, SEATS, kind
 from mjlab.rules.wins import wind
+from mjlab.runs.display import without_maths
 from mjlab.runs.inputs import whole_number
 from mjlab.runs.progress import progress_bar
 from mjlab.table.games import Game
@@ -36,7 +37,8 @@ def hands_of(games: Any) -> list[Game]:
     found = [games] if isinstance(games, Game) else getattr(games, "games", games)
     if not isinstance(found, list | tuple) or not found or {*map(type, found)} != {Game}:
         raise ValueError("give some hands, as read_games(path) or match(...) returns them")
-    if any(game.rules is not found[0].rules and game.rules != found[0].rules for game in found):
+    # Records from different lobbies differ in red fives and the like, but list the same patterns.
+    if any(game.rules.order != found[0].rules.order for game in found):
         raise ValueError("these hands were played under different rules: give one rule set's")
     return list(found)
 
@@ -142,6 +144,7 @@ class Review:
         worst = self.costliest()
         return self.summary() + f"\n{worst.to_string(index=False)}" * (not worst.empty)
 
+    @without_maths
     def _repr_html_(self) -> str:
         worst = self.costliest()
         table = "" if worst.empty else worst.to_html(index=False, border=0)

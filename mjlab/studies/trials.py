@@ -4,19 +4,18 @@ import html
 from dataclasses import dataclass, replace
 from typing import Any
 
-from scipy.special import ndtri
+import numpy as np
 
 from mjlab.decisions.danger import amount
 from mjlab.rules.position import Position
 from mjlab.rules.rulesets import Rules
+from mjlab.runs.display import without_maths
 from mjlab.runs.inputs import Number, whole_number
-from mjlab.runs.intervals import share_error
+from mjlab.runs.intervals import Z, share_error
 from mjlab.table import session as s
 from mjlab.table.play import MAX_HANDS, play
 from mjlab.table.players import Player, player
 from mjlab.table.results import Played
-
-Z = float(ndtri(0.975))
 
 
 def interval(total: Any, squares: Any, groups: int, members: int) -> tuple[float, float, float]:
@@ -56,12 +55,13 @@ class Trial:
             f"In 100 hands, {100 * self.wins:+.1f} wins and {100 * self.deal_ins:+.1f} deal-ins."
         )
 
+    @without_maths
     def _repr_html_(self) -> str:
         return f"<p>{html.escape(repr(self))}</p>"
 
 
 def count(played: Played) -> dict[str, Any]:
-    sums = played._batch.sums
+    sums = played._batch.sums.astype(np.int64)
     ahead = 4 * sums[0, 0] - sums[0, 4]
     rates = {"wins": int(ahead[s.WINS]), "deal_ins": int(ahead[s.DEAL_INS])}
     return {"hands": played.hands, "gain": sums[:, 0, s.GAIN].tolist(), **rates}

@@ -14,7 +14,7 @@ from mjlab.hands.readings import NONE
 from mjlab.rules.rulesets import Rules
 from mjlab.runs.chunks import Counts, Job, run
 from mjlab.runs.inputs import whole_number
-from mjlab.runs.intervals import share_error, share_interval
+from mjlab.runs.intervals import Z, share_error, share_interval
 from mjlab.studies.stored import Outcome, Runs, Study
 from mjlab.table import events as e
 from mjlab.table import session as s
@@ -42,7 +42,7 @@ EFFECTS = {
     "speed, no defence": ("hasty, no defence", "greedy, no defence"),
     "more speed than usual": ("hasty", "usual"),
 }
-CHUNK, Z = 20, 1.96
+CHUNK = 20
 _FACTS = [s.GAIN, s.WINS, s.WON, s.DEAL_INS]
 
 Scale = Callable[[int], float]
@@ -122,7 +122,7 @@ def challenge_chunk(seed: int, number: int, hands: int, seatings: Sequence[Seati
             so_far.append(session.batch.sums[0, 0, s.GAIN])
         facts.append(session.batch.sums[0, 0, _FACTS])
         gains.append(np.diff(so_far))
-    return np.hstack([facts, np.array(gains) @ np.array(gains).T])
+    return np.hstack([facts, np.array(gains) @ np.array(gains).T]).astype(np.int64)
 
 
 def _work(

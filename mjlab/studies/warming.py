@@ -8,7 +8,9 @@ from mjlab.balance.audit import audit
 from mjlab.balance.census import count, examples
 from mjlab.chances.experiment import simulate_chances, walls
 from mjlab.decisions.advice import advise
+from mjlab.decisions.cfr import solve
 from mjlab.decisions.danger import danger
+from mjlab.decisions.miniature import Miniature
 from mjlab.decisions.models import model_for
 from mjlab.hands.hand import hand
 from mjlab.rules.rulesets import SHIPPED, ruleset
@@ -36,6 +38,11 @@ def _advice() -> None:
     beliefs(model_for(game.rules), moments([game]))
 
 
+def _equilibria() -> None:
+    solve(Miniature(ranks=3), within=1)
+    standoffs(seat("riichi", "balanced"), 0, 0, 1)
+
+
 WARM_UPS: dict[str, Callable[[], object]] = {
     "Kong and pung chances": lambda: (simulate_chances(1), walls(1)),
     "Shanten": _hands,
@@ -47,7 +54,7 @@ WARM_UPS: dict[str, Callable[[], object]] = {
     "The table": lambda: play("riichi", "fast", 1),
     "Players' aims": lambda: [play(rules, "balanced", 1) for rules in SHIPPED],
     "Advice and danger": _advice,
-    "Equilibria": lambda: standoffs(seat("riichi", "balanced"), 0, 0, 1),
+    "Equilibria": _equilibria,
     "Search": lambda: play("riichi", player("search", worlds=1), 1),
     "Training": lambda: train("riichi", 1, start="learned"),
 }
