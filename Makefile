@@ -5,12 +5,15 @@ BIN := $(VENV)/bin
 BENCHMARKS := $(filter-out benchmarks/timing.py,$(wildcard benchmarks/*.py))
 NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
 
-.PHONY: lab test lint notebooks figures bench budgets verify
+# The server's root is the whole clone, so that the notebooks' links to the docs open.
+LAB := --ServerApp.root_dir=. --LabApp.default_url=/lab/tree/notebooks
+
+.PHONY: lab test lint notebooks figures bench budgets machines verify
 # Benchmarks need the machine to themselves, and two installs must not share the environment.
 .NOTPARALLEL:
 
 lab: $(VENV)/.base
-	$(BIN)/python -m jupyterlab notebooks $(if $(filter 0,$(shell id -u)),--allow-root) $(ARGS)
+	$(BIN)/python -m jupyterlab $(LAB) $(if $(filter 0,$(shell id -u)),--allow-root) $(ARGS)
 
 # The kernels are compiled first, once, rather than by each of pytest's workers.
 test: $(VENV)/.test
@@ -38,8 +41,12 @@ bench: $(VENV)/.dev
 budgets: $(VENV)/.base
 	$(BIN)/python benchmarks/slow/notebooks.py $(ARGS)
 
+# Each of these compiles everything again, as another machine or another numba would.
+machines: $(VENV)/.test
+	$(BIN)/python -m pytest -n 2 tests/machines/slow_*.py
+
 verify: export MJLAB_FULL = 1
-verify: lint test bench
+verify: lint test bench machines
 
 # pip is the last thing that venv installs, so a half-made environment is made again.
 $(BIN)/pip:
@@ -52,7 +59,7 @@ $(BIN)/pip:
 		exit 1; }
 
 $(VENV)/.base: pyproject.toml | $(BIN)/pip
-	$(BIN)/python -m pip install --disable-pip-version-check -e .
+	$(BIN)/python -m pip install --disable-pip-version-check -e '.[records]'
 	@touch $@
 
 $(VENV)/.test: pyproject.toml | $(BIN)/pip

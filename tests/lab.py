@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import secrets
 import shutil
 import socket
@@ -25,9 +26,16 @@ SETTINGS = {
 
 
 @contextlib.contextmanager
-def server(scratch, theme="Light"):
-    """Serve copies of the notebooks, so that autosave cannot change the originals."""
-    root = shutil.copytree(NOTEBOOKS, scratch / "root")
+def server(scratch, theme="Light", install=False):
+    """`make lab` in a copy of the clone, so that autosave cannot change the originals.
+
+    It uses the environment of these tests, unless it is to `install` one of its own.
+    """
+    root = scratch / "root"
+    for name in "notebooks", "docs", "figures", "mjlab":
+        shutil.copytree(NOTEBOOKS.parent / name, root / name)
+    for name in "Makefile", "pyproject.toml", "README.md":
+        shutil.copy(NOTEBOOKS.parent / name, root)
     token = secrets.token_hex(16)
     env = os.environ | {"JUPYTER_TOKEN": token}
     for name in "CONFIG", "DATA", "RUNTIME", "LAB_SETTINGS", "LAB_WORKSPACES":
@@ -40,35 +48,51 @@ def server(scratch, theme="Light"):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    command = [
-        *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1"),
-        *(f"--port={port}", "--ServerApp.port_retries=0", f"--ServerApp.root_dir={root}"),
+    options = [
+        *("--no-browser", "--ip=127.0.0.1", f"--port={port}", "--ServerApp.port_retries=0"),
         "--LabApp.extension_manager=readonly",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     ]
+    command = ["make", "lab", "VENV=.venv", f"ARGS={' '.join(options)}"]
+    if not install:
+        command += ["--assume-old=.venv/.base", f"BIN={Path(sys.executable).parent}"]
     base, direct = f"http://127.0.0.1:{port}", urllib.request.ProxyHandler({})
     with (scratch / "log").open("w") as log:
-        process = subprocess.Popen(command, env=env, stdout=log, stderr=log)
+        process = subprocess.Popen(command, cwd=root, env=env, stdout=log, stderr=log)
     try:
-        for _ in range(600):
+        for _ in range(6000):
+            assert process.poll() is None, (scratch / "log").read_text()
             with contextlib.suppress(OSError):
                 urllib.request.build_opener(direct).open(f"{base}/api/status?token={token}").close()
                 break
             time.sleep(0.1)
-        yield lambda name: f"{base}/lab/workspaces/{name[:2]}/tree/{name}?token={token}"
+        yield lambda name: f"{base}/lab/workspaces/{name[:2]}/tree/notebooks/{name}?token={token}"
     finally:
-        process.terminate()
+        process.terminate()  # make passes this on to the server
         process.wait(60)
 
 
 @contextlib.contextmanager
-def running(url, number, width=1280, height=1800):
-    """A page on which the notebook with this number has been run from top to bottom.
-
-    It is as wide as a laptop's screen, and tall enough for a screenshot of any explorer.
-    """
-    (path,) = NOTEBOOKS.glob(f"{number}-*.ipynb")
+def running(url, number, folder=NOTEBOOKS):
+    """A page on which the notebook with this number has been run from top to bottom."""
+    (path,) = folder.glob(f"{number}-*.ipynb")
     cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
+    with opened(url, path.name) as page:
+        choose(page, "Run", "Run All Cells")
+        prompts = page.locator(".jp-CodeCell .jp-InputPrompt")
+        if any("explore" in "".join(cell["source"]) for cell in cells):
+            expect(page.locator(".mj-explorer").first).to_be_attached(timeout=600_000)
+        expect(prompts.filter(has_text="*")).to_have_count(0, timeout=600_000)
+        last = sum(cell["cell_type"] == "code" for cell in cells)
+        expect(prompts.nth(last - 1)).to_have_text(f"[{last}]:")
+        warnings = page.locator('[data-mime-type="application/vnd.jupyter.stderr"]')
+        assert not warnings.count(), warnings.all_inner_texts()
+        yield page
+
+
+@contextlib.contextmanager
+def opened(url, name, width=1280, height=1800):
+    """A notebook's page, as wide as a laptop's screen and tall enough for any explorer."""
     outside, tracebacks = [], []
 
     def listen(frame):
@@ -89,18 +113,10 @@ def running(url, number, width=1280, height=1800):
         expect.set_options(timeout=120_000)
         page.route(lambda address: not address.startswith(("http://127.0.0.1", "blob:")), block)
         page.on("websocket", lambda channel: channel.on("framereceived", listen))
-        page.goto(url(path.name))
+        page.goto(url(name))
         # Only the status bar waits for a kernel; Run All before that runs nothing.
         status = page.locator("#jp-main-statusbar")
         expect(status).to_contain_text("| Idle")
-        choose(page, "Run", "Run All Cells")
-        expect(page.locator(".mj-explorer").first).to_be_attached(timeout=600_000)
-        prompts = page.locator(".jp-CodeCell .jp-InputPrompt")
-        expect(prompts.filter(has_text="*")).to_have_count(0, timeout=600_000)
-        last = sum(cell["cell_type"] == "code" for cell in cells)
-        expect(prompts.nth(last - 1)).to_have_text(f"[{last}]:")
-        warnings = page.locator('[data-mime-type="application/vnd.jupyter.stderr"]')
-        assert not warnings.count(), warnings.all_inner_texts()
         yield page
         assert not outside, outside
         assert not tracebacks, tracebacks
@@ -148,3 +164,29 @@ def type_in(explorer, name, text):
     box = explorer.locator(f".mj-{name} input").first
     box.fill(text)
     box.press("Enter")
+
+
+def follow_links_to_docs(url, name):
+    """Click each of a notebook's links to the docs, and return how many there were."""
+    with opened(url, name) as page:
+        notebook = page.locator(".jp-NotebookPanel")
+        expect(notebook.locator(".jp-RenderedMarkdown h1")).to_be_visible()
+        source = (NOTEBOOKS / name).read_text(encoding="utf-8")
+        targets = re.findall(r"\]\(\.\./docs/([\w.]+)", source)
+        for target in dict.fromkeys(targets):
+            notebook.locator(f'a[href*="docs/{target}"]').first.click()
+            title = (NOTEBOOKS.parent / "docs" / target).read_text("utf-8").partition("\n")[0]
+            heading = page.locator(".jp-MarkdownViewer h1").filter(visible=True)
+            expect(heading).to_contain_text(title.lstrip("# "), timeout=30_000)
+            page.locator(".lm-DockPanel-tabBar .lm-TabBar-tab", has_text=name).click()
+    return len(targets)
+
+
+def open_a_record(url, root):
+    """Notebook 14, with a record in place of its own match."""
+    (path,) = root.glob("notebooks/14-*.ipynb")
+    record = Path(__file__).with_name("released") / "match.jsonl"
+    text = path.read_text(encoding="utf-8").replace("PATH = None", f"PATH = '{record}'")
+    path.with_name("41-with-a-record.ipynb").write_text(text, encoding="utf-8")
+    with running(url, "41", path.parent) as page:
+        expect(page.locator(".jp-OutputArea", has_text="9 hands from 1 file")).to_have_count(1)

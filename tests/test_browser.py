@@ -4,8 +4,20 @@ import os
 import re
 from pathlib import Path
 
+import nbformat
 import pytest
-from lab import CHROMIUM, NOTEBOOKS, answered, nudge, running, server, switch_theme, type_in
+from lab import (
+    CHROMIUM,
+    NOTEBOOKS,
+    answered,
+    follow_links_to_docs,
+    nudge,
+    open_a_record,
+    running,
+    server,
+    switch_theme,
+    type_in,
+)
 from playwright.sync_api import expect
 from sizes import size
 
@@ -17,11 +29,16 @@ OTHERS = "[role=slider], select, input[type=checkbox], input[type=number], .widg
 
 
 @pytest.fixture(scope="module")
-def url(tmp_path_factory):
+def scratch(tmp_path_factory):
+    return tmp_path_factory.mktemp("lab")
+
+
+@pytest.fixture(scope="module")
+def url(scratch):
     if not CHROMIUM:
         excuse = pytest.fail if os.environ.get("MJLAB_REQUIRE_BROWSER") else pytest.skip
         excuse("no Chromium: put chromium on PATH, or its location in MJLAB_CHROMIUM")
-    with server(tmp_path_factory.mktemp("lab")) as url:
+    with server(scratch) as url:
         yield url
 
 
@@ -38,6 +55,31 @@ def test_chances(url):
         expect(chances.get_by_role("alert")).to_contain_text("not '<b>x'")
         type_in(chances, "seed", " 7 ")
         expect(chances.get_by_alt_text("seed 7")).to_be_visible()
+
+
+@pytest.mark.parametrize("number", size(["14"], NUMBERS))
+def test_links_to_the_docs_open(url, number):
+    (path,) = NOTEBOOKS.glob(f"{number}-*.ipynb")
+    assert follow_links_to_docs(url, path.name) or number != "14"
+
+
+def test_a_record_opens(url, scratch):
+    open_a_record(url, scratch / "root")
+
+
+def test_a_name_with_dollars_is_not_typeset(url, scratch):
+    cells = [
+        'import mjlab; rules = mjlab.ruleset("zung_jung").derive(name="$x$ and $y$")',
+        'mjlab.score("123m456p789s1122z", "1z", rules)',
+        'mjlab.play(rules, mjlab.player("fast", name="$z$"), 4)',
+        'from IPython.display import HTML; HTML("$w$")',
+    ]
+    notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, cells)])
+    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+    nbformat.write(notebook, (folder := scratch / "root" / "notebooks") / "42-dollars.ipynb")
+    with running(url, "42", folder) as page:
+        expect(page.locator(".jp-OutputArea mjx-container")).to_have_count(1)
+        expect(page.locator(".jp-OutputArea", has_text="$x$ and $y$")).to_have_count(2)
 
 
 def test_start(url):

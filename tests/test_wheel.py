@@ -15,6 +15,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from packaging.metadata import Metadata
 
 ROOT = Path(__file__).parents[1]
 NOTEBOOKS = sorted(path.name for path in ROOT.glob("notebooks/[0-9][0-9]-*.ipynb"))
@@ -147,3 +148,15 @@ def test_jupyterlab_serves_the_notebooks(mjlab, user, tmp_path):
     finally:
         process.terminate()
         process.wait(60)
+
+
+@pytest.mark.parametrize(("machine", "allowed"), [("x86_64", False), ("arm64", True)])
+def test_an_intel_mac_gets_a_numba_that_has_a_wheel(wheel, machine, allowed):
+    with zipfile.ZipFile(wheel) as archive:
+        (name,) = (name for name in archive.namelist() if name.endswith("METADATA"))
+        wanted = Metadata.from_email(archive.read(name)).requires_dist
+    mac = {"sys_platform": "darwin", "platform_machine": machine, "extra": ""}
+    numba = [one for one in wanted if one.name == "numba"]
+    bounds = [one.specifier for one in numba if not one.marker or one.marker.evaluate(mac)]
+    assert all("0.62.1" in bound for bound in bounds)
+    assert all("0.63.0" in bound for bound in bounds) == allowed

@@ -1,0 +1,126 @@
+"""The two promises: programs written for release 0.1 keep working, and its files open whole."""
+
+import importlib
+import inspect
+import json
+import pkgutil
+import shutil
+from pathlib import Path
+
+import pytest
+
+import mjlab
+from mjlab import card, danger, difficulty, load_chances, play, position, read_games, ruleset
+from mjlab.chances.experiment import chances_job
+from mjlab.cli import _parser, main
+from mjlab.runs import chunks
+from mjlab.show.handouts import _digest, hand_out
+from mjlab.studies.calibration import read_model
+
+FOLDER = Path(__file__).with_name("released")
+# What the release's notebooks and docs use: each name's arguments, with * for keyword-only.
+NAMES = json.loads((FOLDER / "names.json").read_text())
+
+
+@pytest.mark.parametrize("name", NAMES["arguments"])
+def test_a_name_is_there_with_its_arguments(name):
+    module, _, attribute = name.partition(":")
+    found, released = getattr(importlib.import_module(module), attribute), NAMES["arguments"][name]
+    if released:
+        now = inspect.signature(found).parameters
+        in_order = [word for word in released.split() if not word.startswith("*")]
+        assert list(now)[: len(in_order)] == in_order
+        added = now.keys() ^ set(released.replace("*", "").split())
+        assert added <= now.keys()
+        assert all(
+            now[word].default is not now[word].empty or "*" in str(now[word]) for word in added
+        )
+
+
+def test_results_keep_their_attributes():
+    modules = [one.name for one in pkgutil.walk_packages(mjlab.__path__, "mjlab.")]
+    classes = [
+        {*dir(thing), *getattr(thing, "__dataclass_fields__", ())}
+        for module in modules
+        if not module.endswith("__main__")
+        for _, thing in inspect.getmembers(importlib.import_module(module), inspect.isclass)
+    ]
+    for name, attributes in NAMES["attributes"].items():
+        assert any(set(attributes.split()) <= one for one in classes), name
+
+
+@pytest.mark.parametrize("command", NAMES["flags"])
+def test_a_command_keeps_its_flags(command):
+    parser = _parser()._subparsers._group_actions[0].choices[command]
+    assert set(NAMES["flags"][command].split()) <= parser._option_string_actions.keys()
+
+
+def test_rule_sets():
+    assert ruleset(FOLDER / "mcr.toml") == ruleset("mcr")
+    house = ruleset(FOLDER / "house.toml")
+    assert (len(house.values), house.values["twin_chows"], house.settings["minimum"]) == (46, 10, 5)
+    no_pinfu = ruleset("riichi").derive(name="No pinfu", patterns={"pinfu": 0})
+    assert ruleset(FOLDER / "zero-value.toml") == no_pinfu
+
+
+def test_a_card_chances_and_frequencies():
+    assert card(FOLDER / "card.toml").counts()[8].tolist() == [21162708, 218772576, 239935284]
+    saved, again = (
+        load_chances(FOLDER / "chances.json"),
+        mjlab.simulate_chances(5000, seed=3, turns=20),
+    )
+    assert saved.counts.equals(again.counts) and saved.error.equals(again.error)
+    assert difficulty("half flush", FOLDER / "frequencies.csv") == pytest.approx(2000 / 95)
+
+
+def test_a_position_and_a_danger_model():
+    seen = position((FOLDER / "position.txt").read_text())
+    assert (str(seen.hand), seen.left, seen.riichi) == ("12356789m5p45699s", 56, {"West": 3})
+    believed = danger(seen, model=read_model(FOLDER / "danger.json"))
+    assert believed.frame.deal_in["5p"] == pytest.approx(0.1747969055245262)
+
+
+def test_a_network_plays_and_saves_as_it_was(tmp_path):
+    learned = mjlab.player(FOLDER / "network.json")
+    assert (
+        play("zung_jung", [learned, "random", "random", "random"], 40).frame.win_rate.iloc[0] > 0.1
+    )
+    again = json.loads(learned.network.save(tmp_path / "again.json").read_text())
+    released = json.loads((FOLDER / "network.json").read_text())
+    assert all(again[key] == released[key] for key in ("rules", "hands", "seed"))
+    assert all(again[part].items() >= released[part].items() for part in ("policy", "critic"))
+
+
+def test_a_match():
+    read = read_games(FOLDER / "match.jsonl")
+    assert len(read.games) == 9 and not read.problems
+
+
+def test_a_checkpoint_resumes(tmp_path, monkeypatch):
+    path = Path(shutil.copy(FOLDER / "checkpoint.json", tmp_path))
+    job = chances_job(4e8, 9, 34)
+
+    def stop_after_one(_, tally):
+        if tally.size == 30_000_000 and not stopped:
+            stopped.append(tally)
+            raise KeyboardInterrupt
+
+    stopped = []
+    monkeypatch.setattr(chunks, "SAVE_EVERY", -1)
+    monkeypatch.setattr(chunks._Checkpoint, "save", stop_after_one)
+    resumed = chunks.run(job, checkpoint=path)
+    assert resumed.size == 30_000_000
+    assert (resumed.counts == chunks.run(chances_job(3e7, 9, 34)).counts).all()
+
+
+def test_a_folder_of_handouts_is_brought_up_to_date(tmp_path):
+    (tmp_path / "a.md").write_bytes(b"old")
+    ledger = {"format": "mjlab ledger", "version": 1, "files": {"a.md": _digest(b"old")}}
+    (tmp_path / ".mjlab.json").write_text(json.dumps(ledger))
+    assert list(hand_out(tmp_path, {"a.md": b"new"})) == [(tmp_path / "a.md", True)]
+
+
+def test_the_version_is_told(capsys):
+    with pytest.raises(SystemExit):
+        main(["--version"])
+    assert capsys.readouterr().out == f"mjlab {mjlab.__version__}\n"
