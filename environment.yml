@@ -15,7 +15,7 @@ dependencies:
   - nbformat>=5.10
   - numba>=0.61
   - numpy>=2.0
-  - pandas>=2.2
+  - pandas>=2.2.2
   - pillow>=10.0
   - platformdirs>=4.0
   - pygments>=2.15

@@ -42,8 +42,7 @@ def test_random_input_stays_within_bounds():
 
 
 def test_plain_njit_gives_the_same_answers(tmp_path):
-    broken = "from numba.core.typing import templates; import numba; del templates.infer_global"
-    broken = "import numba; numba.njit(lambda: 0)()\n" + broken
+    broken = "from mjlab.runs import linking; del linking.link"
     found, notes = fingerprint(first=broken, MJLAB_CACHE=str(tmp_path), MJLAB_QUIET="0")
     assert found == EXPECTED and "was not made for numba" in notes
 
