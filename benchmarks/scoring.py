@@ -9,9 +9,9 @@ import riichienv
 from MahjongGB import MahjongFanCalculator
 from timing import best_of, ratio
 
-from mjlab.rules.features import WIN
+from mjlab.rules.features import WinRecord
 from mjlab.rules.rulesets import ruleset
-from mjlab.rules.scoring import SHEET, appraise
+from mjlab.rules.scoring import Sheet, appraise
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
 from winning_hands import for_mahjong_gb, for_riichienv, winning_hands
@@ -30,7 +30,7 @@ def totals(rules, wins, sheet):
 
 def race(rules, wins, name, peer):
     """Time both, after printing how often their totals agree."""
-    records, sheet = np.array([win.record for win in wins], WIN), np.zeros(1, SHEET)[0]
+    records, sheet = np.array([win.record for win in wins], WinRecord.dtype), Sheet()
 
     def ours():
         return totals(rules.record, records, sheet)

@@ -8,8 +8,7 @@ from timing import best_of, ratio
 from xiangting import PlayerCount, calculate_necessary_tiles, calculate_unnecessary_tiles
 
 from mjlab import play, player
-from mjlab.table.search import WIDTH
-from mjlab.table.thinking import Thinker
+from mjlab.players import search
 
 HANDS = {"peer": 100, "fast": 5000, "balanced": 1000, "learned": 1000, "search": 16}
 FOUR = PlayerCount.FOUR
@@ -54,10 +53,10 @@ def simulation(worlds=64):
     """Its mean time in seconds, over the discards of a few hands."""
     seen = []
     play("riichi", player(seen.append, base="balanced"), 4, workers=1)
-    thinker = Thinker(seen[0].rules, player("search", worlds=worlds, trust=0))
-    seen = [one for one in seen if len(one.options) == len(one.discards) >= WIDTH]
-    seconds = best_of(2, all=lambda: [thinker.move(one._public, one._own) for one in seen])
-    return seconds["all"] / (len(seen) * worlds * WIDTH)
+    memory = search.prepare(seen[0].rules, player("search", worlds=worlds, trust=0), 0)
+    seen = [one._view for one in seen if len(one.options) == len(one.discards) >= search.WIDTH]
+    seconds = best_of(2, all=lambda: [search.move(view, memory) for view in seen])
+    return seconds["all"] / (len(seen) * worlds * search.WIDTH)
 
 
 def main():

@@ -9,11 +9,14 @@ from mjlab.chances.experiment import exact_chances, simulate_chances, walls
 from mjlab.chances.result import load_chances
 from mjlab.decisions.advice import advise
 from mjlab.decisions.danger import danger
+from mjlab.game.typed import position
 from mjlab.hands.hand import hand
+from mjlab.moved import keep_old_names
+from mjlab.players.registry import chaser, player
+from mjlab.records.reading import read_games
 from mjlab.rules.define import pattern
 from mjlab.rules.rulesets import ruleset
 from mjlab.rules.score import score, shanten, useful, waits
-from mjlab.rules.situations import position
 from mjlab.rules.vocabulary import all_of, any_of
 from mjlab.runs.version import __version__
 from mjlab.studies.fitting import fit_calls
@@ -22,8 +25,8 @@ from mjlab.studies.training import train
 from mjlab.studies.trials import trial
 from mjlab.table.match import match
 from mjlab.table.play import play
-from mjlab.table.players import chaser, player
-from mjlab.table.records import read_games
+
+keep_old_names()
 
 __all__ = [
     "Calls",

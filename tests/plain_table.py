@@ -2,13 +2,13 @@
 
 from collections import Counter
 
+from mjlab.game import events as e
+from mjlab.game.position import meld_of
+from mjlab.game.state import DECLARED, FLOWER, TILE_NAMES
 from mjlab.hands.hand import Hand, Meld
 from mjlab.hands.readings import NONE
 from mjlab.hands.tiles import kind
-from mjlab.rules.position import meld_of
-from mjlab.rules.view import DECLARED, FLOWER, TILE_NAMES
 from mjlab.rules.wins import win_of
-from mjlab.table import events as e
 
 
 def wins_in(game):
@@ -85,5 +85,5 @@ def wins_in(game):
         if what in (e.DREW, e.SET_ASIDE, e.DISCARDED, e.MELDED, e.ADDED):
             last = what
     assert left == 0 or game.ending != "exhausted wall"
-    assert game._table(len(log))["public"]["left"] == left
+    assert game._replay(len(log)).table["public"]["left"] == left
     return wins

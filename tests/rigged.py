@@ -9,14 +9,14 @@ from jansou.io.mjai import parse_mjai
 from jansou.io.replay import replay_paifu
 from jansou.validation.check import check_paifu
 
+from mjlab.game import events as e
+from mjlab.game.log import Game, Setting
+from mjlab.game.state import FLOWER, TILE_NAMES
 from mjlab.hands.hand import tiles
 from mjlab.hands.readings import NONE
-from mjlab.rules.view import FLOWER, TILE_NAMES
-from mjlab.table import events as e
-from mjlab.table.engine import DEALING
-from mjlab.table.games import Game, Setting
-from mjlab.table.mjai import record
-from mjlab.table.play import Session, seat
+from mjlab.records.mjai import record
+from mjlab.table.seating import seat_players
+from mjlab.table.session import Session
 
 
 class Rigged(NamedTuple):
@@ -70,13 +70,13 @@ def rigged(hands, draws, moves, rules="riichi", indicators="", counters=0, depos
             return plan.pop(0)
         return (position.drawn or position.discards[0]) if position.discards else "pass"
 
-    session = Session(seat(rules, scripted, record=True), 0)
-    settings, state = session.seating.rules.settings, session.state
+    session = Session(seat_players(rules, scripted, record=True), 0)
+    settings, loop = session.seating.rules.settings, session.loop
     session.begin(Setting(0, counters, deposits, (settings["match.start"],) * 4))
-    table, wall = state["table"], _wall(settings, hands, draws, indicators)
-    session.setting.lay_on(table)
-    table["wall"][: len(wall)], table["size"], table["phase"] = wall, len(wall), DEALING
-    state["playing"], state["move"] = 1, NONE
+    table, wall = session.engine.table, _wall(settings, hands, draws, indicators)
+    session.setting.lay_on(table, session.seating.rules)
+    table["wall"][: len(wall)] = wall
+    loop["playing"], loop["move"] = 1, NONE
     (game,) = session.games(0, 1)
     if rules == "riichi":
         referee([game])

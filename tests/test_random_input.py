@@ -12,9 +12,9 @@ from sizes import size
 from typed import any_position, any_rules
 
 from mjlab import advise, danger, match, play, player, position, ruleset
+from mjlab.game.replay import position_at, steps
+from mjlab.game.typed import after_call
 from mjlab.rules.rulesets import SHIPPED
-from mjlab.rules.situations import after_call
-from mjlab.table.moments import position_at, steps
 
 PLAYERS = ("random", "fast", "balanced", "learned", player("search", worlds=2))
 

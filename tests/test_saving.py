@@ -12,10 +12,10 @@ from typed import any_rules
 
 import mjlab
 from mjlab import load_chances, play, player, position, ruleset
+from mjlab.players.network import FINE, SHAPE, Network, load_network
 from mjlab.rules.patterns import Pattern
 from mjlab.rules.rulesets import PARTIAL, SHIPPED
 from mjlab.studies.calibration import check_danger, read_model
-from mjlab.table.network import FINE, SHAPE, Network, load_network
 
 seeds = st.integers(0, 2**64 - 1)
 few = settings(max_examples=size(5, 50))

@@ -36,5 +36,7 @@ if __name__ == "__main__":
                 seconds, cpu, peak = measure(path, folder)
                 within &= seconds <= budget
                 figures = f"{seconds:.0f} s, {cpu:.0f} s of CPU, {peak:.0f} MB"
-                print(path.stem, f"{run}: {figures}", "OVER" * (seconds > budget), flush=True)
+                print(
+                    path.stem, f"{run}: {figures}", "OVER" if seconds > budget else "", flush=True
+                )
     sys.exit(not within)

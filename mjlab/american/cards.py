@@ -17,6 +17,7 @@ from mjlab.balance.scales import points
 from mjlab.runs import files
 from mjlab.runs.chunks import Job, run
 from mjlab.runs.display import without_maths
+from mjlab.runs.executors import Executor
 from mjlab.runs.inputs import Number, plain, whole_number
 from mjlab.runs.streams import MAX_SEED
 
@@ -83,7 +84,7 @@ class Card:
         draws: int = 25,
         seed: int = 0,
         workers: int | None = None,
-        executor: Any = None,
+        executor: Executor = None,
     ) -> finishing.Finishes:
         """The chance of finishing each line by one's own draws, with no passing and no calling."""
         jokers, draws = _jokers(jokers), whole_number(draws, "draws", 1, 99)

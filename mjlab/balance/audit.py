@@ -16,8 +16,9 @@ from mjlab.balance.census import Census, all_of_them, census
 from mjlab.balance.difficulty import from_frequencies, model, weighed
 from mjlab.balance.scales import points
 from mjlab.rules import schema
+from mjlab.rules.record import ADDED, FU, SUM, RuleRecord
 from mjlab.rules.rulesets import Rules, RuleSet, ruleset
-from mjlab.rules.scoring import ADDED, FU, SUM, worth_of
+from mjlab.rules.scoring import worth_of
 from mjlab.rules.wins import wind
 from mjlab.runs import files
 from mjlab.runs.display import without_maths
@@ -33,7 +34,7 @@ TYPICAL_FU = 30
 
 
 @routine
-def _worth(rules: Any, total: int, limit_hand: bool) -> int:
+def _worth(rules: RuleRecord, total: int, limit_hand: bool) -> int:
     basic = TYPICAL_FU if rules.combine == FU else rules.basic_points_win
     return worth_of(rules, total, basic, limit_hand)[1]
 
@@ -134,7 +135,9 @@ class Audit:
             listed = []
             sections.append(("Pairs are not checked: the census is of 14 tiles.", self.pairs))
         for what, pairs in listed:
-            found = f"{len(pairs) or 'none found'}{', the worst ten' * (len(pairs) > 10)}"
+            found = (
+                f"{len(pairs)}, the worst ten" if len(pairs) > 10 else len(pairs) or "none found"
+            )
             sections.append((f"Over-rewarded pairs{what}: {found}", pairs[:10]))
         return [(title, frame.map(_short)) for title, frame in sections]
 

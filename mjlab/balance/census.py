@@ -10,22 +10,24 @@ import numpy as np
 import pandas as pd
 
 from mjlab.balance import kernels
-from mjlab.balance.kernels import COMBINATIONS, HANDS, MEASURES, SCORED, STRUCTURES, WORK
+from mjlab.balance.kernels import COMBINATIONS, HANDS, MEASURES, SCORED, STRUCTURES
 from mjlab.balance.parts import FORMS, parts
 from mjlab.hands.hand import Hand
 from mjlab.hands.shapes import SHAPES
 from mjlab.rules import schema
+from mjlab.rules.entries import Entry
 from mjlab.rules.features import BIT, EAST, ROUND_WIND, SEAT_WIND
 from mjlab.rules.patterns import Pattern, find
-from mjlab.rules.record import Entry
-from mjlab.rules.rulesets import MAX_PATTERNS, PARTIAL, SHIPPED, RuleSet, ruleset
-from mjlab.rules.scoring import SHEET
+from mjlab.rules.record import RuleRecord
+from mjlab.rules.rulesets import MAX_PATTERNS, PARTIAL, SHIPPED, Rules, RuleSet, ruleset
 from mjlab.rules.wins import wind
 from mjlab.runs.cache import cached_arrays
 from mjlab.runs.chunks import Counts, Job, run
 from mjlab.runs.display import without_maths
 from mjlab.runs.inputs import plain, unknown, whole_number
 from mjlab.runs.streams import MAX_SEED
+
+Shapes = list[str] | tuple[str, ...] | Rules  # a shape, a list of them, or a rule set
 
 CHUNKS = 32
 _LIMITS = ("limit", "limit_hands", "limit_hands_from")
@@ -82,7 +84,7 @@ class Census:
 
 def count(
     *patterns: str | Pattern,
-    shapes: Any = "standard",
+    shapes: Shapes = "standard",
     distinct: bool = False,
     seat: str = "S",
     round: str = "E",
@@ -97,7 +99,7 @@ def count(
 
 
 def census(
-    *patterns: str | Pattern, shapes: Any = "standard", seat: str = "S", round: str = "E"
+    *patterns: str | Pattern, shapes: Shapes = "standard", seat: str = "S", round: str = "E"
 ) -> Census:
     """Count several patterns and all their pairs in one pass.
 
@@ -133,7 +135,7 @@ def examples(
     *patterns: str | Pattern,
     n: int = 3,
     seed: int = 0,
-    shapes: Any = "standard",
+    shapes: Shapes = "standard",
     seat: str = "S",
     round: str = "E",
 ) -> list[Hand]:
@@ -146,14 +148,14 @@ def examples(
     # One pass, but as a job, so that Stop need not wait for it.
     job = Job(_draw, (rules.record, winds, np.sort(marks)), seed=0, size=1, chunk=1, unit="passes")
     drawn = run(job).counts[marks.argsort(kind="stable").argsort(kind="stable")]
-    return [Hand(tuple(counts)) for counts in (drawn[:, :, None] & BIT != 0).sum(axis=1)]
+    return [Hand(tuple(counts)) for counts in ((drawn[:, :, None] & BIT) != 0).sum(axis=1)]
 
 
 def _winds(seat: str, round: str) -> tuple[int, int]:
     return wind(seat, "seat"), wind(round, "round")
 
 
-def _shapes(given: Any) -> tuple[tuple[str, ...], RuleSet | None]:
+def _shapes(given: Shapes) -> tuple[tuple[str, ...], RuleSet | None]:
     if isinstance(given, list | tuple) or (isinstance(given, str) and plain(given) in SHAPES):
         return schema.SETTINGS["shapes"].check(given, "shapes"), None
     try:
@@ -196,7 +198,7 @@ def all_of_them(patterns: Sequence[Pattern], name: str) -> Pattern:
     return Pattern(name, f"all_of({', '.join(conditions)})")
 
 
-def _all_at_once(patterns: Sequence[str | Pattern], shapes: Any) -> RuleSet:
+def _all_at_once(patterns: Sequence[str | Pattern], shapes: Shapes) -> RuleSet:
     names, rules = _shapes(shapes)
     found = [_structural(pattern, rules) for pattern in patterns] or [ANY_WIN]
     both = all_of_them(found, " with ".join(pattern.name for pattern in found))
@@ -209,29 +211,34 @@ def _sums(rules: RuleSet, winds: tuple[int, int]) -> Counts:
     return cached_arrays(__name__, key, compute)["sums"]
 
 
-def _count(record: Any, winds: tuple[int, int]) -> dict[str, Counts]:
+def _count(record: RuleRecord, winds: tuple[int, int]) -> dict[str, Counts]:
     parts()  # once, before the threads all ask for it
     job = Job(count_chunk, (record, winds), seed=0, size=CHUNKS, chunk=1, unit="shares")
     tally = run(job, whole=True)  # part of a census is no answer
     return {"sums": np.maximum(tally.counts, tally.counts.swapaxes(0, 1))}
 
 
-def count_chunk(seed: int, number: int, size: int, record: Any, winds: tuple[int, int]) -> Counts:
+def count_chunk(
+    seed: int, number: int, size: int, record: RuleRecord, winds: tuple[int, int]
+) -> Counts:
     return _survey(record, winds, number, CHUNKS, np.zeros(0, np.int64))[0]
 
 
-def _draw(seed: int, number: int, size: int, record: Any, winds: Any, marks: Counts) -> Counts:
+def _draw(
+    seed: int, number: int, size: int, record: RuleRecord, winds: tuple[int, int], marks: Counts
+) -> Counts:
     return _survey(record, winds, 0, 1, marks)[1]
 
 
 def _survey(
-    record: Any, winds: tuple[int, int], chunk: int, chunks: int, marks: Counts
+    record: RuleRecord, winds: tuple[int, int], chunk: int, chunks: int, marks: Counts
 ) -> tuple[Counts, Counts]:
-    sheet, work = np.zeros(1, SHEET)[0], np.zeros(1, WORK)[0]
-    sheet["registers"][[SEAT_WIND, ROUND_WIND]] = BIT[EAST + np.array(winds)]
+    work = kernels.Work()
+    work["sheet"]["registers"][[SEAT_WIND, ROUND_WIND]] = BIT[EAST + np.array(winds)]
     forms = sum(forms for shape, forms in FORMS.items() if record["shapes"] & shape)
     size = int(record["patterns"])
     sums = np.zeros((size, size, STRUCTURES, MEASURES), np.int64)
     drawn = np.zeros((len(marks), 4), np.int64)
-    kernels.survey(tuple(parts()), record, forms, chunk, chunks, sheet, work, sums, marks, drawn)
+    share, sample = kernels.Share(forms, chunk, chunks), kernels.Sample(marks, drawn)
+    kernels.survey(parts(), record, share, work, sums, sample)
     return sums, drawn

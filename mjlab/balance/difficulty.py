@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mjlab.balance.census import Census, census
+from mjlab.balance.census import Census, Shapes, census
 from mjlab.balance.frequencies import shares
 from mjlab.rules.patterns import Pattern, find
 from mjlab.rules.rulesets import RuleSet
@@ -76,7 +76,7 @@ def difficulty(
     patterns: Any,
     by: Any = "combinations",
     *,
-    shapes: Any = "standard",
+    shapes: Shapes = "standard",
     seat: str = "S",
     round: str = "E",
 ) -> Any:

@@ -1,18 +1,20 @@
 """Visit every winning hand of 14 tiles, and add up which patterns its readings show."""
 
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
 from mjlab.balance import parts as p
-from mjlab.balance.parts import ANY_FORM, FIRST, LAST, WEIGHT
+from mjlab.balance.parts import ANY_FORM, FIRST, LAST, WEIGHT, Parts
 from mjlab.hands import shapes
 from mjlab.hands.readings import MAX_READINGS, NONE, PAIR, PUNG, SHAPE
 from mjlab.rules.features import CHOWS, FORM, PAIRS, PUNGS, TILES
-from mjlab.rules.scoring import ADDED, EVERY, PATTERN_ROOM, link, shortlist
+from mjlab.rules.record import ADDED, EVERY, PATTERN_ROOM, RuleRecord
+from mjlab.rules.scoring import Sheet, link, shortlist
 from mjlab.rules.tape import run_tape
-from mjlab.runs.bits import lowest, popcount
+from mjlab.runs.bits import lowest, pop_lowest, popcount
 from mjlab.runs.jit import inlined, routine
+from mjlab.runs.layout import Ints, Record, field
 
 # The last index of the sums. A hand's structure is the fewest chows with which it shows a pattern.
 HANDS, COMBINATIONS, SCORED, MEASURES = range(4)
@@ -20,39 +22,53 @@ SPECIAL, STRUCTURES = 5, 6
 _UNCUT = 1 << 12  # room in a rank for how far a total went past the limit
 
 _SHAPE = np.array(
-    [next(shape for shape, forms in p.FORMS.items() if forms >> bit & 1) for bit in range(16)]
+    [next(shape for shape, forms in p.FORMS.items() if (forms >> bit) & 1) for bit in range(16)]
 )
 _SHAPE[_SHAPE == shapes.SEVEN_DIFFERENT_PAIRS] = shapes.SEVEN_PAIRS
 
-WORK = np.dtype(
-    [
-        ("shown", np.int16, (MAX_READINGS, PATTERN_ROOM)),
-        ("times", np.int64, PATTERN_ROOM),
-        ("sizes", np.int64, MAX_READINGS),
-        ("structures", np.int64, MAX_READINGS),
-        ("scored", np.int16, (MAX_READINGS, PATTERN_ROOM)),
-        ("scored_sizes", np.int64, MAX_READINGS),
-        ("ranks", np.int64, MAX_READINGS),
-        ("last_hand", np.int32, (PATTERN_ROOM, PATTERN_ROOM)),  # that was counted for each pair
-        ("hand", np.int64),
-        ("passed", np.int64),  # combinations so far that show the first pattern
-        ("drawn", np.int64),
-    ],
-    align=True,
-)
+
+class Work(Record):
+    """The readings of the hand being examined, a row each, and how far the pass has come."""
+
+    shown: Ints = field(np.int16, MAX_READINGS, PATTERN_ROOM)  # the patterns that each shows
+    sizes: Ints = field(np.int64, MAX_READINGS)  # how many those are
+    times: Ints = field(np.int64, PATTERN_ROOM)  # how often the last reading shows each
+    scored: Ints = field(np.int16, MAX_READINGS, PATTERN_ROOM)  # those left after exclusions
+    scored_sizes: Ints = field(np.int64, MAX_READINGS)
+    structures: Ints = field(np.int64, MAX_READINGS)
+    ranks: Ints = field(np.int64, MAX_READINGS)  # the scorer would choose the highest
+    last_hand: Ints = field(np.int32, PATTERN_ROOM, PATTERN_ROOM)  # counted for each pair
+    hand: int
+    passed: int  # combinations so far that show the first pattern
+    drawn: int
+    sheet: Sheet
+
+
+class Share(NamedTuple):
+    """The hands to visit: share `number` of `shares`, of those in these forms."""
+
+    forms: int
+    number: int
+    shares: int
+
+
+class Sample(NamedTuple):
+    """Each of the sorted `marks` picks a combination that shows the first pattern, for `drawn`."""
+
+    marks: Ints
+    drawn: Ints
 
 
 @inlined
-def _spell(registers: Any, reading: Any) -> None:
+def _spell(registers: Ints, reading: Ints) -> None:
     """Turn masks back into a list of sets, in the scorer's order, on which links depend."""
     place, left = 0, registers[CHOWS] | registers[PUNGS]
     while left:
-        bit = lowest(left)
+        bit, left = pop_lowest(left)
         for feature in range(PUNGS, CHOWS - 1, -1):
-            if registers[feature] >> bit & 1:
+            if (registers[feature] >> bit) & 1:
                 reading[place] = bit // 16 * 9 + bit % 16 + PUNG * (feature == PUNGS)
                 place += 1
-        left &= left - 1
     for rest in range(place, PAIR):
         reading[rest] = NONE
     reading[PAIR] = lowest(registers[PAIRS]) // 16 * 9 + lowest(registers[PAIRS]) % 16
@@ -60,7 +76,7 @@ def _spell(registers: Any, reading: Any) -> None:
 
 
 @inlined
-def _score(rules: Any, sheet: Any, work: Any, row: int, linking: bool) -> int:
+def _score(rules: RuleRecord, sheet: Sheet, work: Work, row: int, linking: bool) -> int:
     """List the shown patterns that count, as the scorer would, and return the reading's rank."""
     if linking:
         _spell(sheet.registers, sheet.reading)
@@ -96,7 +112,7 @@ def _score(rules: Any, sheet: Any, work: Any, row: int, linking: bool) -> int:
 
 
 @inlined
-def _examine(rules: Any, sheet: Any, work: Any, row: int, several: bool) -> None:
+def _examine(rules: RuleRecord, sheet: Sheet, work: Work, row: int, several: bool) -> None:
     """List the patterns that a reading shows, and those that are left after exclusions."""
     registers, size, linked = sheet.registers, 0, 0
     many = rules.patterns > 4  # for a few, the summary costs more than it saves
@@ -114,12 +130,12 @@ def _examine(rules: Any, sheet: Any, work: Any, row: int, several: bool) -> None
     # One linked pattern always counts, and how often matters only between readings.
     rank = _score(rules, sheet, work, row, linked > 1 - several)
     # On a tie the scorer keeps its first reading: a standard one, with the lowest pair.
-    first = (registers[FORM] == shapes.STANDARD) * (64 - lowest(registers[PAIRS] | 1 << 62))
+    first = (registers[FORM] == shapes.STANDARD) * (64 - lowest(registers[PAIRS] | (1 << 62)))
     work.ranks[row] = (rank * 128 + first) * 8 - chows
 
 
 @inlined
-def _add(work: Any, rows: int, weight: int, sums: Any) -> None:
+def _add(work: Work, rows: int, weight: int, sums: Ints) -> None:
     """Count the hand once for each two patterns that some one reading of it shows."""
     work.hand += 1
     best = 0
@@ -142,7 +158,14 @@ def _add(work: Any, rows: int, weight: int, sums: Any) -> None:
 
 
 @inlined
-def _read(every: Any, hand: Any, forms: int, rules: Any, sheet: Any, work: Any) -> int:
+def _read(
+    every: Parts,
+    hand: tuple[int, int, int, int],
+    forms: int,
+    rules: RuleRecord,
+    sheet: Sheet,
+    work: Work,
+) -> int:
     """Examine each reading of the hand that is these four parts, and return how many there are."""
     _, parts, readings = every
     rows = splits = 0
@@ -165,25 +188,23 @@ def _read(every: Any, hand: Any, forms: int, rules: Any, sheet: Any, work: Any) 
 
 
 @inlined
-def _draw(work: Any, weight: int, registers: Any, marks: Any, drawn: Any) -> None:
+def _draw(work: Work, weight: int, sample: Sample) -> None:
+    marks, drawn = sample
     work.passed += weight if work.last_hand[0, 0] == work.hand else 0
     while work.drawn < len(marks) and marks[work.drawn] < work.passed:
         for layer in range(4):
-            drawn[work.drawn, layer] = registers[TILES + layer]
+            drawn[work.drawn, layer] = work.sheet.registers[TILES + layer]
         work.drawn += 1
 
 
 @routine
 def survey(
-    every: Any, rules: Any, forms: int, chunk: int, chunks: int, sheet: Any, work: Any,
-    sums: Any, marks: Any, drawn: Any,
-) -> None:  # fmt: skip
-    """Add one of `chunks` shares of the hands to the lower triangle of `sums`.
-
-    Each of the sorted `marks` picks a combination that shows the first pattern, for `drawn`.
-    """
+    every: Parts, rules: RuleRecord, share: Share, work: Work, sums: Ints, sample: Sample
+) -> None:
+    """Add a share of the hands to the lower triangle of `sums`, and fill in the sample."""
     starts, parts, _ = every
-    turn = chunk
+    forms, turn, shares = share
+    sheet = work.sheet
     for sizes in range(15**3):
         nz, nm, nd = sizes % 15, sizes // 15 % 15, sizes // 225
         ns = 14 - nz - nm - nd
@@ -197,8 +218,8 @@ def survey(
                 so_far = allowed & parts[z, ANY_FORM] & parts[m, ANY_FORM]
                 if not so_far:
                     continue
-                turn = turn + 1 if turn + 1 < chunks else 0
-                for d in range(starts[1, nd] + turn, starts[1, nd + 1], chunks):
+                turn = turn + 1 if turn + 1 < shares else 0
+                for d in range(starts[1, nd] + turn, starts[1, nd + 1], shares):
                     still = so_far & parts[d, ANY_FORM]
                     if not still:
                         continue
@@ -209,4 +230,4 @@ def survey(
                         weight = parts[z, WEIGHT] * parts[m, WEIGHT]
                         weight *= parts[d, WEIGHT] * parts[s, WEIGHT]
                         _add(work, rows, weight, sums)
-                        _draw(work, weight, sheet.registers, marks, drawn)
+                        _draw(work, weight, sample)

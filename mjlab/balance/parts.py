@@ -15,6 +15,7 @@ import numpy as np
 
 from mjlab.hands import shapes
 from mjlab.rules.features import CHOWS, FORM, PAIRS, PUNGS, TILES
+from mjlab.runs.layout import Ints
 
 # A part's reading says which forms it can belong to. Each of the six knitted sets is its own form.
 STANDARD, DIFFERENT_PAIRS, ANY_PAIRS, ORPHANS = 1, 2, 4, 8
@@ -33,9 +34,9 @@ Counts = tuple[int, ...]
 
 
 class Parts(NamedTuple):
-    starts: Any  # [suit, tiles]: the first part of that size
-    parts: Any  # its combinations, its range of readings, and the forms of all of them
-    readings: Any  # features, numbered as registers are, with the forms at FORM
+    starts: Ints  # [suit, tiles]: the first part of that size
+    parts: Ints  # its combinations, its range of readings, and the forms of all of them
+    readings: Ints  # features, numbered as registers are, with the forms at FORM
 
 
 class _Split(NamedTuple):
@@ -59,7 +60,7 @@ def splits(ranks: int, sets: int) -> Iterator[_Split]:
             if max(counts := _plus(split.counts, group)) <= 4:
                 chow = group[0] != group[1]
                 chows = _plus(split.chows, group[:chow])
-                pungs = split.pungs | (not chow) << group[0]
+                pungs = split.pungs | ((not chow) << group[0])
                 yield from grow(_Split(counts, chows, pungs, 0), number, left - 1)
 
     return grow(_Split((0,) * ranks, (0,) * ranks, 0, 0), 0, sets)
@@ -82,7 +83,7 @@ def _ordinary(ranks: int) -> list[tuple[int, _Split]]:
     for counts in product((0, 2, 4), repeat=ranks):
         if sum(counts) <= 14:
             pairs = sum(1 << rank for rank, copies in enumerate(counts) if copies)
-            forms = ANY_PAIRS | DIFFERENT_PAIRS * (4 not in counts)
+            forms = ANY_PAIRS | (DIFFERENT_PAIRS * (4 not in counts))
             found.append((forms, _Split(counts, none, 0, pairs)))
     return found
 
@@ -112,12 +113,12 @@ def parts() -> Parts:
         for form, split in (*_ordinary(ranks), *_special(suit, ranks)):
             found[split] |= form
         counts, chows = (np.array([split[n] for split in found]) for n in (0, 1))
-        bits = 1 << 16 * suit + np.arange(ranks, dtype=np.int64)
+        bits = 1 << (16 * suit + np.arange(ranks, dtype=np.int64))
         features = np.zeros((len(found), FORM + 1), np.int64)
         for layer in range(4):
             features[:, TILES + layer] = (counts > layer) @ bits
             features[:, CHOWS + layer] = (chows > layer) @ bits
-        features[:, [PUNGS, PAIRS]] = np.array([s[2:] for s in found], np.int64) << 16 * suit
+        features[:, [PUNGS, PAIRS]] = np.array([s[2:] for s in found], np.int64) << (16 * suit)
         features[:, FORM] = list(found.values())
         # Sorting by size and then by tiles brings each part's readings together.
         key = counts.sum(axis=1) * 5**9 + counts @ 5 ** np.arange(ranks)

@@ -51,7 +51,7 @@ class Scale:
         return _plain(below)
 
     def __repr__(self) -> str:
-        more = ", ..." * bool(self.then)
+        more = ", ..." if self.then else ""
         return f"{self.name}: {', '.join(f'{tier:.6g}' for tier in self.points)}{more}"
 
 

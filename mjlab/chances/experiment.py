@@ -9,6 +9,7 @@ from mjlab.chances.exact import distributions
 from mjlab.chances.result import MAX_DEALS, ExactChances, SimulatedChances
 from mjlab.hands.tiles import KINDS, NAMES
 from mjlab.runs.chunks import Counts, Job, run
+from mjlab.runs.executors import Executor
 from mjlab.runs.inputs import Number, whole_number
 from mjlab.runs.streams import MAX_SEED, streams
 
@@ -21,7 +22,7 @@ def simulate_chances(
     seed: int = 0,
     turns: int = 34,
     workers: int | None = None,
-    executor: Any = None,
+    executor: Executor = None,
 ) -> SimulatedChances:
     """Shuffle `deals` walls and count the kong and pung chances of their four hands.
 

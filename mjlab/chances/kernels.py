@@ -1,18 +1,16 @@
-"""Shuffle 64 walls at once and count their chances, one wall a lane (see `runs.lanes`).
+"""Shuffle 64 walls at once and count their chances, one wall a lane (see `lanes.py`).
 
 A wall is held as the place of each tile: row `4 * kind + copy` of `places`. Place `p` is turned
 over by seat `p % 4` on turn `p // 4`. No step looks anything up by a random index, which is what
 lets the walls move together.
 """
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
+from mjlab.chances.lanes import Vector, convert, larger, load, smaller, store, total, view
 from mjlab.hands.tiles import KINDS
 from mjlab.runs.jit import inlined, kernel
-from mjlab.runs.lanes import convert, larger, load, smaller, store, total, view
 from mjlab.runs.streams import step
 
 Bytes = NDArray[np.int8]
@@ -22,6 +20,9 @@ LANES = 64
 STREAMS = 16  # each 64-bit word serves four lanes
 COLUMNS = 7
 ROWS = KINDS // 2 + 1  # a hand has 0 to 17 chances
+_TURN = 0b00_111111  # the part of a sorting key below the seat
+NOT = -1  # `x ^ NOT` turns each lane's yes into no, and no into yes
+_LOW, _HIGH = 0x0F, 0x10  # where two counts share a byte: the first's bits, and 1 in the second
 SHIFT = 64  # places are kept less this, because signed bytes compare fastest
 
 # Lemire's rule: after dropping these few of the 65,536 values, all `n` outcomes are equally likely.
@@ -30,7 +31,7 @@ _SURPLUS = np.array([2**16 % n for n in range(1, TILES + 1)], np.uint16)
 
 
 @inlined
-def _draw(state: NDArray[np.uint64], slots: Bytes) -> Any:
+def _draw(state: NDArray[np.uint64], slots: Bytes) -> Vector:
     """Draw each tile's slot among the tiles before it. Returns the lanes that must be dropped."""
     a, b, c = load(state, 0, STREAMS), load(state, 1, STREAMS), load(state, 2, STREAMS)
     counter = state[3, 0]
@@ -51,7 +52,7 @@ def _draw(state: NDArray[np.uint64], slots: Bytes) -> Any:
 
 
 @inlined
-def _pushed(place: Any, slot: Any) -> Any:
+def _pushed(place: Vector, slot: Vector) -> Vector:
     return place - (place > slot)
 
 
@@ -80,27 +81,27 @@ def shuffle(state: NDArray[np.uint64], places: Bytes, dropped: Bytes) -> None:
 
 
 @inlined
-def _by_seat(places: Bytes, tile: int) -> Any:
+def _by_seat(places: Bytes, tile: int) -> Vector:
     """A tile's seat in the top two bits and its turn below, so that sorting groups each hand."""
     place = load(places, tile, LANES) + SHIFT
     return (place << 6) | (place >> 2)
 
 
 @inlined
-def _ordered(a: Any, b: Any) -> Any:
+def _ordered(a: Vector, b: Vector) -> tuple[Vector, Vector]:
     return smaller(a, b), larger(a, b)
 
 
 @inlined
-def _seat_and_turn(key: Any, turns: int) -> Any:
+def _seat_and_turn(key: Vector, turns: int) -> tuple[Vector, Vector, Vector]:
     """A tile that is never turned gets turn 0: it comes after nothing."""
-    turn = key & 63
-    seen = (turn > turns - 1) ^ -1
-    return key & -64, turn & seen, seen
+    turn = key & _TURN
+    seen = (turn > turns - 1) ^ NOT
+    return key & ~_TURN, turn & seen, seen
 
 
 @inlined
-def _add(counts: Bytes, row: int, amount: Any) -> None:
+def _add(counts: Bytes, row: int, amount: Vector) -> None:
     store(counts, row, load(counts, row, LANES) + amount)
 
 
@@ -123,33 +124,33 @@ def count(places: Bytes, turns: int, counts: Bytes) -> None:
         ab = (seat_a == seat_b) & seen_b
         bc = (seat_b == seat_c) & seen_c
         cd = (seat_c == seat_d) & seen_d
-        abc, bcd = ab & bc & (cd ^ -1), bc & cd & (ab ^ -1)
+        abc, bcd = ab & bc & (cd ^ NOT), bc & cd & (ab ^ NOT)
         melded_kong = (abc & (d > c)) | (bcd & (a > d))
         after_second = (abc & (d > b)) | (bcd & (a > c))
         # Two counts share a byte: neither can pass 11, the most triplets in 34 tiles.
-        kongs = (ab & bc & cd & 1) | (melded_kong & 16)
-        triplets = ((after_second ^ melded_kong) & 1) | (((abc | bcd) ^ after_second) & 16)
-        pung_b = (ab & (bc ^ -1) & (larger(c, d) > b)) | (
-            bc & ((ab | cd) ^ -1) & (larger(a, d) > c)
+        kongs = (ab & bc & cd & 1) | (melded_kong & _HIGH)
+        triplets = ((after_second ^ melded_kong) & 1) | (((abc | bcd) ^ after_second) & _HIGH)
+        pung_b = (ab & (bc ^ NOT) & (larger(c, d) > b)) | (
+            bc & ((ab | cd) ^ NOT) & (larger(a, d) > c)
         )
-        pung_c = cd & (bc ^ -1) & (larger(a, b) > d)
+        pung_c = cd & (bc ^ NOT) & (larger(a, b) > d)
         for seat in range(4):
-            mine = seat_b == seat << 6
+            mine = seat_b == (seat << 6)
             _add(counts, seat, kongs & mine)
             _add(counts, 8 + seat, triplets & mine)
-            _add(counts, 20 + seat, ((pung_b & mine) | (pung_c & (seat_c == seat << 6))) & 1)
+            _add(counts, 20 + seat, ((pung_b & mine) | (pung_c & (seat_c == (seat << 6)))) & 1)
     for seat in range(4):
         kongs, triplets = load(counts, seat, LANES), load(counts, 8 + seat, LANES)
-        store(counts, seat, kongs & 15)
+        store(counts, seat, kongs & _LOW)
         store(counts, 4 + seat, kongs >> 4)
-        store(counts, 8 + seat, triplets & 15)
-        store(counts, 12 + seat, (kongs & 15) + (kongs >> 4) + (triplets & 15))
+        store(counts, 8 + seat, triplets & _LOW)
+        store(counts, 12 + seat, (kongs & _LOW) + (kongs >> 4) + (triplets & _LOW))
         store(counts, 16 + seat, triplets >> 4)
         store(counts, 24 + seat, (triplets >> 4) + load(counts, 20 + seat, LANES))
 
 
 @inlined
-def _tally(counts: Bytes, kept: Any, sums: NDArray[np.int64]) -> None:
+def _tally(counts: Bytes, kept: Vector, sums: NDArray[np.int64]) -> None:
     for column in range(COLUMNS):
         a, b = load(counts, 4 * column, LANES), load(counts, 4 * column + 1, LANES)
         c, d = load(counts, 4 * column + 2, LANES), load(counts, 4 * column + 3, LANES)
@@ -182,7 +183,7 @@ def simulate(state: NDArray[np.uint64], deals: int, turns: int) -> NDArray[np.in
         if deals < LANES:
             dropped[0, np.flatnonzero(dropped[0] == 0)[deals:]] = -1
         count(places, turns, counts)
-        kept = load(dropped, 0, LANES) ^ -1
+        kept = load(dropped, 0, LANES) ^ NOT
         _tally(counts, kept, sums)
         deals -= total(kept & 1)
     return sums

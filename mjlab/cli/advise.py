@@ -5,9 +5,9 @@ import os
 import re
 
 from mjlab.decisions.advice import advise
-from mjlab.rules.lines import is_position
+from mjlab.game.text import is_position
+from mjlab.game.typed import position
 from mjlab.rules.rulesets import SHIPPED
-from mjlab.rules.situations import position
 from mjlab.runs import files
 
 ABOUT = "the value of each discard of a hand, or of each move in a position"

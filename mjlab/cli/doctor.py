@@ -64,7 +64,7 @@ def packages() -> str:
         if _numbers(found) < _numbers(least):
             raise Ailment(f"{name} {found} is too old; {mend}")
     absent = [extra for extra, module in _EXTRAS.items() if not importlib.util.find_spec(module)]
-    extras = f"; optional extras not installed: {', '.join(absent)}" * bool(absent)
+    extras = f"; optional extras not installed: {', '.join(absent)}" if absent else ""
     return f"all {len(wanted)} load, with numba {numba.__version__}{extras}"
 
 

@@ -37,7 +37,7 @@ def report(handed: Iterable[tuple[Path, bool]]) -> int:
 
 def run(args: argparse.Namespace) -> None:
     folder = Path(args.folder).expanduser()
-    options = [*OFFLINE, *["--no-browser"] * args.no_browser]
+    options = [*OFFLINE, "--no-browser"] if args.no_browser else [*OFFLINE]
     if args.port is not None:
         options.append(f"--port={whole_number(args.port, 'the port', 1, 65535)}")
     if hasattr(os, "geteuid") and os.geteuid() == 0:  # as in a container

@@ -2,12 +2,12 @@
 
 import argparse
 
+from mjlab.players.registry import STYLES, four
+from mjlab.records.mjai import check_rules
 from mjlab.rules.rulesets import SHIPPED, ruleset
 from mjlab.runs import files
 from mjlab.runs.executors import cluster
-from mjlab.table.mjai import check_rules
 from mjlab.table.play import play
-from mjlab.table.players import STYLES, four
 
 ABOUT = "play hands at a table of four, and report each player's results"
 

@@ -2,12 +2,12 @@
 
 import argparse
 
+from mjlab.records.reading import Records, read_games
 from mjlab.runs import files
 from mjlab.runs.inputs import whole_number
 from mjlab.studies.calibration import check_danger
 from mjlab.studies.frequencies import price_patterns
 from mjlab.studies.review import example, review
-from mjlab.table.records import Records, read_games
 
 ABOUT = "the costliest decisions in game records: MJAI, Tenhou XML or Tenhou JSON"
 

@@ -1,28 +1,27 @@
 """What each move is worth: its own gain, less what it expects to pay the others."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from mjlab.decisions.belief import CLAIMED_WIN, URA, WARY
 from mjlab.decisions.danger import Danger, danger
-from mjlab.decisions.graph import FAR, GAIN, KEPT, LOSS, READY, WIN, Outlook, solve
+from mjlab.decisions.graph import FAR, KEPT, Reach
 from mjlab.decisions.outlook import draws_after_call, draws_left, outlook_of
+from mjlab.decisions.values import GAIN, LOSS, READY, WIN, Goal, Outlook, value_discards
 from mjlab.decisions.verdict import COLUMNS, Advice
+from mjlab.game.moves import may_declare
+from mjlab.game.position import Position
+from mjlab.game.text import is_position
+from mjlab.game.typed import after_call, position
+from mjlab.game.view import gain_on, measure, measure_discards, waits_of
 from mjlab.hands.hand import Hand
-from mjlab.hands.kernels import distance, tables
-from mjlab.hands.readings import NONE
-from mjlab.hands.tiles import KINDS, NAMES, kind
+from mjlab.hands.tiles import KINDS, kind, kinds_in, mask_of
 from mjlab.rules import schema
-from mjlab.rules.features import FLAGS
-from mjlab.rules.lines import is_position
-from mjlab.rules.options import form, waits_of
-from mjlab.rules.position import Position, kinds_in
+from mjlab.rules.features import IPPATSU, RIICHI, SELF_DRAW
 from mjlab.rules.rulesets import Rules, ruleset
-from mjlab.rules.situations import after_call, position
-from mjlab.rules.view import DESK, RIICHI, gain_on
 from mjlab.runs.inputs import whole_number
+from mjlab.runs.layout import Floats, Ints
 
 MAX_DRAWS, MAX_EXCHANGES = 40, 3
 QUICK_FAR = 3  # from this shanten, a quick search makes no exchange
@@ -30,7 +29,7 @@ QUICK_FAR = 3  # from this shanten, a quick search makes no exchange
 LONELIEST = sorted(range(KINDS), key=lambda k: min(k % 9, 8 - k % 9) if k < 27 else -1)
 
 
-def best_first(*columns: Any) -> Any:
+def best_first(*columns: ArrayLike) -> Ints:
     """The order of some rows, by each column in turn. Rounding errors do not decide it."""
     scaled = (np.asarray(column) / (np.abs(column).max() or 1) for column in reversed(columns))
     return np.lexsort([-np.round(column, 11) for column in scaled])
@@ -80,41 +79,39 @@ class _Judge:
 
     def __init__(self, seen: Position, draws: int, to_win: bool, exchanges: int, quick: bool):
         self.seen, self.draws, self.to_win, self.quick = seen, draws, to_win, quick
-        self.rules, self.own, self.public = seen.rules.record, seen._own.copy(), seen._public
-        self.own["how"] &= ~FLAGS["ippatsu"]  # it would be counted on every later draw
-        self.asked, self.estimate = exchanges, quick or self._shanten() >= FAR
+        self.view = view = seen._view
+        self.rules, self.own, self.public = view.rules, view.own, view.public
+        self.own["how"] &= ~IPPATSU  # it would be counted on every later draw
+        self.shanten = measure(view)[0]
+        self.shantens = {KEPT: self.shanten}  # after each discard
+        if seen.discards:
+            measure_discards(view, self.own["counts"])
+            self.shantens |= dict(enumerate(view.scratch["shantens"].tolist()))
+        self.asked, self.estimate = exchanges, quick or self.shanten >= FAR
         self.danger: Danger | None = danger(seen) if seen.opposed else None
         self.outlook, self.fold = Outlook.alone(draws), np.nan
         if self.danger:
             self.outlook, self.fold = outlook_of(self.danger, draws, CLAIMED_WIN)
         self.declared = seen.seat in seen.riichi
         self.fold = np.nan if self.declared else self.fold
-        deposit, concealed = (
-            int(self.rules["play_riichi"]),
-            not any(m.claimed for m in seen.hand.melds),
-        )
-        able = concealed and seen.left >= 4 and seen.scores[seen.seat] >= deposit
-        self.deposit = deposit * (able or self.declared)
+        able = self.declared or may_declare(view)
+        self.deposit = int(self.rules["play_riichi"]) if able else 0
 
-    def _shanten(self, gone: int = NONE) -> int:
-        counts = self.own["counts"] - (np.arange(len(NAMES)) == gone).astype(np.uint8)
-        return distance(tables(), counts, *form(self.rules, self.public, self.own))
-
-    def _solve(self, options: int, riichi: bool, locked: bool = False) -> Any:
+    def _solve(self, options: int, riichi: bool, locked: bool = False) -> Floats:
         """Rows of ready, win, gain and later losses. A `locked` hand cannot change or fold."""
         ura = URA if riichi and self.danger and self.rules["wall_dora"] else 1
         if not locked:
             return self._search(options, riichi, False, ura)
         found = np.full((KEPT + 1, 4), np.nan)
-        for gone in (gone for gone in range(KEPT + 1) if options >> gone & 1):
-            found[gone] = self._search(1 << gone, riichi, True, min(self._headroom(gone), ura))[
-                gone
-            ]
+        for gone in range(KEPT + 1):
+            if (options >> gone) & 1:
+                capped = min(self._headroom(gone), ura)
+                found[gone] = self._search(1 << gone, riichi, True, capped)[gone]
         return found
 
-    def _search(self, options: int, riichi: bool, locked: bool, ura: float) -> Any:
+    def _search(self, options: int, riichi: bool, locked: bool, ura: float) -> Floats:
         """The search scores no ura dora, so all else is divided by `ura` on the way in."""
-        outlook, shanten = self.outlook, self._shanten()
+        outlook, shanten = self.outlook, self.shanten
         furiten = self.declared and self.own["missed"] and self.rules["play_furiten"]
         stakes = riichi and self.danger and not self.declared
         # At a draw, the four seats share the deposits.
@@ -128,14 +125,11 @@ class _Judge:
             if_not=outlook.if_not / ura,
         )
         exchanges = 0 if locked or shanten >= (QUICK_FAR if self.quick else FAR) else self.asked
+        goal = Goal(RIICHI if riichi else 0, self.to_win)
+        narrow = 2 if self.quick or shanten >= FAR else FAR
         while True:
-            found = solve(
-                *(self.rules, self.public, self.own, options, outlook),
-                exchanges=exchanges,
-                how=RIICHI * riichi,
-                to_win=self.to_win,
-                narrow=2 if self.quick or shanten >= FAR else FAR,
-            )
+            reach = Reach(options, self.draws, exchanges, narrow)
+            found = value_discards(self.view, reach, goal, outlook)
             if found is not None:
                 break
             if not exchanges:
@@ -156,23 +150,23 @@ class _Judge:
 
     def _headroom(self, gone: int) -> float:
         """What three ura dora would multiply a ready hand by: for a limit hand, nothing."""
-        own, desk = self.own.copy(), np.zeros(1, DESK)[0]
-        own["counts"] -= np.arange(len(NAMES)) == gone
-        own["reds"], own["drawn"] = np.minimum(own["reds"], own["counts"][4:27:9]), NONE
-        waits, how = kinds_in(waits_of(self.rules, self.public, own)), RIICHI | FLAGS["self_draw"]
+        view = self.view._replace(own=(own := self.own.copy()))
+        if gone != KEPT:
+            own["counts"][gone] -= 1
+        own["reds"] = np.minimum(own["reds"], own["counts"][4:27:9])
+        waits = kinds_in(waits_of(view))
         bare, lucky = (
-            sum(gain_on(self.rules, self.public, own, wait, how, ura, desk) for wait in waits)
-            for ura in (0, 3)
+            sum(gain_on(view, wait, RIICHI | SELF_DRAW, ura) for wait in waits) for ura in (0, 3)
         )
         return lucky / bare if bare > 0 else 1.0
 
-    def _row(self, values: Any, gone: int) -> list[float]:
+    def _row(self, values: Floats, gone: int) -> list[float]:
         ready, win, gain, loss = values
         if not self.danger:
             return [ready, win, gain, np.nan, np.nan, gain]
         risk = 0 if gone == KEPT else self.danger._risks[gone]
         cost = 0 if gone == KEPT else self.danger._costs[gone]
-        ready = 1.0 if self._shanten(gone) == 0 else ready * (1 - risk)
+        ready = 1.0 if self.shantens[gone] == 0 else ready * (1 - risk)
         gain, loss = gain * (1 - risk), cost + loss * (1 - risk)
         return [ready, win * (1 - risk), gain, risk, loss, gain - loss]
 
@@ -183,15 +177,15 @@ class _Judge:
         """A row for each discard, and rows with and without riichi for those that allow it."""
         names = {kind(name): name for name in reversed(self.seen.discards)}  # a plain five first
         names = {gone: names[gone] for gone in LONELIEST if gone in names}
-        found = self._solve(sum(1 << gone for gone in names), self.deposit > 0, self.declared)
+        found = self._solve(mask_of(names), self.deposit > 0, self.declared)
         rows = {name: self._row(found[gone], gone) for gone, name in names.items()}
-        options, both = int(self.own["declarations"]), dict[tuple[str, str], list[float]]()
+        options, both = int(self.own["legal"]["declarations"]), dict[tuple[str, str], list[float]]()
         if self.danger and options:
             ways = {
                 "riichi": self._solve(options, True, True),
                 "silent": self._solve(options, False),
             }
-            for gone in (gone for gone in names if options >> gone & 1):
+            for gone in (gone for gone in names if (options >> gone) & 1):
                 each = {(names[gone], way): self._row(ways[way][gone], gone) for way in ways}
                 rows[names[gone]] = max(
                     each.values(), key=lambda row: row[1 if self.to_win else -1]

@@ -7,11 +7,10 @@ bold move for each type, and the pure rules are the rows and columns of a bimatr
 import warnings
 from dataclasses import dataclass
 from itertools import chain, product
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float64]
 SEATS = ("declarer", "responder")
@@ -28,7 +27,7 @@ class HiddenGame:
     def types(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
         return self.declarers, self.responders
 
-    def _rules(self, rules: Any, seat: int) -> Floats:
+    def _rules(self, rules: ArrayLike, seat: int) -> Floats:
         """[rule, type, move], from one rule or several. A single number serves every type."""
         names = self.types[seat]
         try:
@@ -42,25 +41,25 @@ class HiddenGame:
             raise ValueError(f"a {SEATS[seat]}'s rule is a chance from 0 to 1 for each of {names}")
         return np.stack([1 - bold, bold], -1)
 
-    def matrices(self, riichi: Any, push: Any) -> Floats:
+    def matrices(self, riichi: ArrayLike, push: ArrayLike) -> Floats:
         """[seat paid, declarer's rule, responder's rule], for a list of rules on each side."""
         weighed = self.chances[..., None, None] * self.payoffs
         by_row = np.einsum("sijab,ria->srjb", weighed, self._rules(riichi, 0))
         return np.einsum("srjb,cjb->src", by_row, self._rules(push, 1))
 
-    def values(self, riichi: Any, push: Any) -> Floats:
+    def values(self, riichi: ArrayLike, push: ArrayLike) -> Floats:
         """Each seat's mean payoff under these two rules."""
         return self.matrices(riichi, push)[:, 0, 0]
 
     def pure(self, seat: int) -> Floats:
         return np.array(list(product((0.0, 1.0), repeat=len(self.types[seat]))))
 
-    def _edges(self, seat: int, others: Any) -> Floats:
+    def _edges(self, seat: int, others: ArrayLike) -> Floats:
         paid = np.moveaxis(self.payoffs[seat], (seat, 2 + seat), (0, 2))
         edge = (paid[:, :, 1] - paid[:, :, 0]) * np.moveaxis(self.chances, seat, 0)[..., None]
         return np.einsum("ijb,cjb->ci", edge, self._rules(others, 1 - seat))
 
-    def edges(self, riichi: Any, push: Any) -> tuple[pd.Series, pd.Series]:
+    def edges(self, riichi: ArrayLike, push: ArrayLike) -> tuple[pd.Series, pd.Series]:
         """What the bold move gains with each type: riichi when ready, push when facing riichi."""
         met = self.chances.sum(1), self._rules(riichi, 0)[0, :, 1] @ self.chances
         declarer, responder = (
@@ -69,7 +68,7 @@ class HiddenGame:
         )
         return declarer, responder
 
-    def reply(self, seat: int, other: Any) -> Floats:
+    def reply(self, seat: int, other: ArrayLike) -> Floats:
         """The seat's best rule against the other's."""
         return (self._edges(seat, other)[0] > 0).astype(float)
 
@@ -100,7 +99,7 @@ class HiddenGame:
                     return pd.Series(riichi, self.declarers), pd.Series(push, self.responders)
         raise ValueError("no equilibrium was found: change a payoff slightly, to break its ties")
 
-    def regrets(self, riichi: Any, push: Any) -> Floats:
+    def regrets(self, riichi: ArrayLike, push: ArrayLike) -> Floats:
         """What each seat would gain by changing to its best reply."""
         best = self.values(self.reply(0, push), push), self.values(riichi, self.reply(1, riichi))
         return np.diag(best) - self.values(riichi, push)

@@ -2,14 +2,16 @@
 
 import numbers
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from mjlab.decisions.miniature import Miniature, Strategy, over_their_hands
 from mjlab.runs.arithmetic import dot, total
+
+Digits = str | int | Sequence[int]  # tiles of the miniature, such as "245"
 
 CHECK_EVERY, MAX_ROUNDS = 10, 5000
 
@@ -50,7 +52,7 @@ class Solution:
         columns = ["reached", "mixed", "folds", "deals_in"]
         return pd.DataFrame.from_dict(rows, "index", columns=columns).rename_axis("turn")
 
-    def advice(self, hand: Any, river: Any = "") -> pd.DataFrame:
+    def advice(self, hand: Digits, river: Digits = "") -> pd.DataFrame:
         """For three tiles such as "245", after both players' discards in order: how often the
         solution makes each discard, and its chance to deal in and mean gain against the solution.
         """
@@ -75,7 +77,7 @@ class Solution:
         columns = ["chance", "deal_in", "gain"]
         return pd.DataFrame.from_dict(rows, "index", columns=columns).rename_axis("discard")
 
-    def _read(self, tiles: Any) -> list[int]:
+    def _read(self, tiles: Digits) -> list[int]:
         digits = [c for c in str(tiles) if c not in " ,[]()"]
         if not set(digits) <= set("123456789"[: self.game.ranks]):
             raise ValueError(f"write tiles as digits from 1 to {self.game.ranks}, not {tiles!r}")

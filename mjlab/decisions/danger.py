@@ -1,23 +1,23 @@
 """What a seat should believe of its opponents, and so how dangerous each tile is."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from mjlab.decisions.belief import BELIEF, MODEL, SHAPES, believe
+from mjlab.decisions.belief import SHAPES, Belief, Model, believe
 from mjlab.decisions.models import model_for
+from mjlab.game.position import Position
 from mjlab.hands.tiles import NAMES, SEATS
-from mjlab.rules.position import Position
 from mjlab.runs.arithmetic import total
+from mjlab.runs.layout import Floats, Rows
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Danger:
     position: Position
     _seats: list[str]
-    _beliefs: Any
+    _beliefs: Rows[Belief]
 
     @property
     def opponents(self) -> pd.DataFrame:
@@ -33,22 +33,22 @@ class Danger:
         return frame.assign(deal_in=self._risks, cost=self._costs)
 
     @property
-    def _chances(self) -> Any:
+    def _chances(self) -> Floats:
         return self._beliefs["ready"][:, None] * self._beliefs["waits"]
 
     @property
-    def _risks(self) -> Any:
+    def _risks(self) -> Floats:
         """Each kind's chance to deal in to anyone."""
         first, second, third = 1 - self._chances
         return 1 - first * second * third
 
     @property
-    def _stakes(self) -> Any:
+    def _stakes(self) -> Floats:
         dora = np.where(self.position._public["dora"] > 0, self._beliefs["dora"][:, None], 1)
         return self._beliefs["stake"][:, None] * dora
 
     @property
-    def _costs(self) -> Any:
+    def _costs(self) -> Floats:
         return total(self._chances * self._stakes, axis=0)
 
     def _shown(self) -> pd.DataFrame:
@@ -67,15 +67,15 @@ def amount(points: float) -> str:
     return f"{points:,.0f}" if abs(points) >= 100 else f"{round(points, 2) + 0:.3g}"
 
 
-def danger(position: Position, *, model: Any = None) -> Danger:
+def danger(position: Position, *, model: Model | None = None) -> Danger:
     """The belief of a position's seat about the other three."""
     if not isinstance(position, Position):
         raise ValueError(f"danger needs a position, as position(...) makes, not {position!r}")
     model = model_for(position.rules) if model is None else model
-    if not isinstance(model, np.void) or model.dtype != MODEL:
+    if not Model.fits(model):
         raise ValueError("model must be a danger model: check_danger(...).model or read_model(...)")
     seats = [seat for seat in range(4) if SEATS[seat] != position.seat]
-    beliefs, furiten = np.zeros(3, BELIEF), int(position.rules.settings["play.furiten"])
+    beliefs, furiten = Belief.rows(3), int(position.rules.settings["play.furiten"])
     for seat, belief in zip(seats, beliefs):
         believe(model, furiten, position._public, position._own["counts"], seat, belief)
     return Danger(position, [SEATS[seat] for seat in seats], beliefs)

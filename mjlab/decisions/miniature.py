@@ -82,7 +82,9 @@ class Miniature:
         ways = [np.flatnonzero(three == one) for one in range(three.max() + 1)]
         return three, np.array([[*way, len(made), len(made)][:3] for way in ways]).T
 
-    def over_discards(self, values: Any, combine: Any = np.add, nothing: float = 0) -> Floats:
+    def over_discards(
+        self, values: Floats, combine: np.ufunc = np.add, nothing: float = 0
+    ) -> Floats:
         """Combine the values of each [river, tile, hand] with those of the same three tiles."""
         three, (a, b, c) = self._threes
         flat = np.column_stack([values.reshape(len(values), -1), np.full(len(values), nothing)])
@@ -116,12 +118,12 @@ class Miniature:
             found.append(self.wins * ~barred[:, None])
         return found
 
-    def in_proportion(self, weights: Any) -> Floats:
+    def in_proportion(self, weights: Floats) -> Floats:
         """Chances of each discard in proportion to these weights; equal where all are 0."""
         weights = weights + 1e-100
         return weights / self.over_discards(weights)
 
-    def best_of(self, merits: Any) -> Floats:
+    def best_of(self, merits: Floats) -> Floats:
         """Always the discard of most merit; among equals, the highest tile."""
         best = merits >= self.over_discards(merits, np.maximum, -np.inf)
         rank = best * np.arange(1.0, self.ranks + 1)[:, None]

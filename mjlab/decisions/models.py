@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from mjlab.decisions.belief import FACTORS, MODEL, READY, STAKES
+from mjlab.decisions.belief import FACTORS, READY, STAKES, Model
 from mjlab.rules.rulesets import RuleSet, ruleset
 from mjlab.runs import files
 from mjlab.runs.arithmetic import log
@@ -21,9 +21,9 @@ _LIKENESS = ("play.furiten", "sets", "combine", "payments.others", "payments.bas
 Numbers = Mapping[str, Mapping[str, float]]
 
 
-def record_of(numbers: Numbers) -> Any:
+def record_of(numbers: Numbers) -> Model:
     factor, ready, stakes = ([numbers[part][name] for name in PARTS[part]] for part in PARTS)
-    return np.array([(tuple(factor), ready, stakes)], MODEL)[0]
+    return np.array([(tuple(factor), ready, stakes)], Model.dtype)[0]
 
 
 @functools.cache
@@ -50,7 +50,7 @@ def _size(rules: RuleSet) -> float:
 
 
 @functools.lru_cache(maxsize=32)
-def model_for(rules: RuleSet) -> Any:
+def model_for(rules: RuleSet) -> Model:
     name = nearest(rules)
     model = record_of(fitted()[name])
     model["stakes"][0] += log(_size(rules) / _size(ruleset(name)))

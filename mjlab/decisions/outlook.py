@@ -1,17 +1,18 @@
 """How the rest of a hand looks, turn by turn, given the belief about the opponents."""
 
 import bisect
-from typing import Any
 
 import numpy as np
 
 from mjlab.decisions.danger import Danger
-from mjlab.decisions.graph import Outlook
+from mjlab.decisions.values import Outlook
+from mjlab.game.position import Position
 from mjlab.hands.readings import NONE
 from mjlab.hands.tiles import SEATS
 from mjlab.rules.payments import pay
-from mjlab.rules.position import Position
+from mjlab.rules.record import RuleRecord
 from mjlab.runs.arithmetic import dot, power, powers, total
+from mjlab.runs.layout import Floats
 
 GETS_READY = 0.05  # an opponent's chance each turn
 OTHERS_DEAL_IN = 0.9  # the two other seats' discards, wary ones, for each of the opponent's draws
@@ -30,7 +31,7 @@ def draws_after_call(seen: Position, draws: int) -> int:
     return seen.left // 4 if draws == draws_left(seen) else draws
 
 
-def shares_paid(rules: Any, stake: float, winner: int, seat: int) -> tuple[float, float]:
+def shares_paid(rules: RuleRecord, stake: float, winner: int, seat: int) -> tuple[float, float]:
     """What a win that would cost its discarder `stake` costs a seat: self-drawn, and on another."""
 
     def owed(worth: int, discarder: int) -> int:
@@ -45,7 +46,7 @@ def shares_paid(rules: Any, stake: float, winner: int, seat: int) -> tuple[float
     return scale * owed(worth, NONE), scale * float(bystander)
 
 
-def draw_payments(payment: int, ready: Any) -> tuple[float, float]:
+def draw_payments(payment: int, ready: Floats) -> tuple[float, float]:
     """What a ready hand expects to receive at a draw, and any other to pay."""
     chances = np.array([1.0, 0, 0, 0])  # of 0 to 3 opponents being ready
     for chance in ready:
@@ -80,7 +81,8 @@ def outlook_of(danger: Danger, draws: int, claims: float) -> tuple[Outlook, floa
     held = sorted(np.flatnonzero(counts), key=lambda kind: costs[kind] / counts[kind])
     tiles = np.column_stack([costs, danger._risks])  # cost and risk
     order = [row for kind in held for row in (tiles[kind], *[(0, 0)] * (counts[kind] - 1))]
-    order = [(0, 0)] * (position.hand.size % 3 == 1) + order  # such a hand discards nothing now
+    if position.hand.size % 3 == 1:  # such a hand discards nothing now
+        order.insert(0, (0, 0))
     paid = np.pad(order, ((0, draws + 1), (0, 0)), "edge")[: draws + 1]
     paid = paid * powers(SAFER, draws + 1)[:, None]
     grown = EXPOSED * dot((ready - ready[0])[:, None], [random_cost, random_risk])

@@ -9,9 +9,9 @@ import pandas as pd
 
 from mjlab.decisions.danger import Danger, amount
 from mjlab.decisions.outlook import draws_after_call
+from mjlab.game.position import Position
 from mjlab.hands.hand import tile
 from mjlab.hands.tiles import kind
-from mjlab.rules.position import Position
 
 COLUMNS = ["ready", "win", "gain", "deal_in", "loss", "ev"]
 
@@ -86,10 +86,13 @@ class Advice:
         else:
             text += (
                 f": it is ready {row.ready:.0%} and wins {row.win:.1%} of the time in {draws} "
-                f"draw{'s' * (draws != 1)}, for an expected gain of {amount(row.gain)}"
-            ) + "; " * bool(self._danger)
+                f"{'draw' if draws == 1 else 'draws'}, for an expected gain of {amount(row.gain)}"
+            )
+            if self._danger:
+                text += "; "
         if self._danger:
-            text += f"it deals in {row.deal_in:.1%} now, and " * discard
+            if discard:
+                text += f"it deals in {row.deal_in:.1%} now, and "
             causes = "deal-ins, others' wins and a draw"
             if not self.position.rules.settings["play.draw_payment"]:
                 causes = "deal-ins and others' wins"
@@ -105,10 +108,14 @@ class Advice:
         return text + "."
 
     def _lines(self) -> list[str]:
-        lines = ["This hand can win now. If it plays on:"] * (self.best == "win") + [self.explain()]
+        lines = [self.explain()]
+        if self.best == "win":
+            lines.insert(0, "This hand can win now. If it plays on:")
         if self.minimax:
             lines.append(f"The minimax discard is {self.minimax}.")
-        return lines + ["This is an estimate, from part of the search."] * self.estimate
+        if self.estimate:
+            lines.append("This is an estimate, from part of the search.")
+        return lines
 
     def _shown(self) -> pd.DataFrame:
         forms = dict.fromkeys(COLUMNS, amount) | dict.fromkeys(

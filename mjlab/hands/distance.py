@@ -41,7 +41,7 @@ def useful_tiles(hand: str | Hand, shapes: int, sets: int = 4) -> dict[str, int]
     """Each tile that lowers the shanten, with its copies outside the hand and its melds."""
     hand = read_hand(hand)
     mask = _nearest(hand, *_rules(shapes, sets))[1]
-    return {NAMES[k]: COPIES - hand.all_counts[k] for k in range(KINDS) if mask >> k & 1}
+    return {NAMES[k]: COPIES - hand.all_counts[k] for k in range(KINDS) if (mask >> k) & 1}
 
 
 def _rules(shapes: int, sets: int) -> tuple[int, int]:

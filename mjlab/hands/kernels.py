@@ -5,14 +5,11 @@ made from them. Seven pairs, thirteen orphans and honors-and-knitted need `sets`
 knitted straight needs 3 or 4. When no shape applies, shanten is UNREACHABLE.
 """
 
-import numpy as np
-from numpy.typing import NDArray
-
 from mjlab.hands.shapes import (
     HONORS_AND_KNITTED,
     KNITTED,
     KNITTED_STRAIGHT,
-    ORPHANS,
+    ORPHAN_KINDS,
     SEVEN_DIFFERENT_PAIRS,
     SEVEN_PAIRS,
     STANDARD,
@@ -20,24 +17,26 @@ from mjlab.hands.shapes import (
 )
 from mjlab.hands.tables import HIGH_HALVES, PLACE_BITS, Tables, tables
 from mjlab.hands.targets import UNREACHABLE
+from mjlab.hands.tiles import ALL_KINDS, HONOR_KINDS
 from mjlab.runs.bits import lowest, popcount
 from mjlab.runs.jit import inlined, routine
+from mjlab.runs.layout import Ints
 
 __all__ = ["UNREACHABLE", "discards", "distance", "distances", "tables", "useful"]
 
-Counts = NDArray[np.uint8]
 Four = tuple[int, int, int, int]
 Found = tuple[int, int]  # shanten, and a mask of the kinds that lower it
 
 _PLACE = (1 << PLACE_BITS) - 1
-_ALL = (1 << 34) - 1
-_HONORS = 127 << 27
-_ORPHANS = sum(1 << int(kind) for kind in ORPHANS)
+_RANKS = 0b111_111_111  # one suit's part of a mask of kinds
+_HALF = 0xFFFF  # one half of a key
+_SIX_COLUMNS = 0b111_111
+_SETS = 0b111  # masking an index spares numba's check for a minus
 _KNITTED = tuple(sum(1 << int(kind) for kind in kinds) for kinds in KNITTED)
 
 
 @inlined
-def _key(counts: Counts, first: int, last: int) -> int:
+def _key(counts: Ints, first: int, last: int) -> int:
     """A suit's counts in base 5: five ranks, then the others from bit 16."""
     low = high = 0
     for kind in range(first + 4, first - 1, -1):
@@ -48,14 +47,14 @@ def _key(counts: Counts, first: int, last: int) -> int:
 
 
 @inlined
-def _keys(counts: Counts) -> Four:
+def _keys(counts: Ints) -> Four:
     honors = _key(counts, 27, 33) + (HIGH_HALVES << 16)
     return _key(counts, 0, 8), _key(counts, 9, 17), _key(counts, 18, 26), honors
 
 
 @inlined
 def _code(tables: Tables, key: int) -> int:
-    return tables.low[key & 0xFFFF] + tables.high[key >> 16 & 0xFFFF]
+    return tables.low[key & _HALF] + tables.high[(key >> 16) & _HALF]
 
 
 @inlined
@@ -68,18 +67,18 @@ def _codes(tables: Tables, keys: Four) -> Four:
 def _without(tables: Tables, keys: Four, kinds: int) -> Four:
     """The keys after one tile of each kind in a mask is taken away."""
     return (
-        keys[0] - tables.keys[kinds & 511],
-        keys[1] - tables.keys[kinds >> 9 & 511],
-        keys[2] - tables.keys[kinds >> 18 & 511],
-        keys[3] - tables.keys[kinds >> 27 & 511],
+        keys[0] - tables.keys[kinds & _RANKS],
+        keys[1] - tables.keys[(kinds >> 9) & _RANKS],
+        keys[2] - tables.keys[(kinds >> 18) & _RANKS],
+        keys[3] - tables.keys[(kinds >> 27) & _RANKS],
     )
 
 
 @inlined
 def _at_shift(codes: Four, shift: int) -> int:
     m, p, s, z = codes
-    low = (m >> shift & 511) | (p >> shift & 511) << 9
-    return low | (s >> shift & 511) << 18 | (z >> shift & 511) << 27
+    low = ((m >> shift) & _RANKS) | (((p >> shift) & _RANKS) << 9)
+    return low | (((s >> shift) & _RANKS) << 18) | (((z >> shift) & _RANKS) << 27)
 
 
 @inlined
@@ -98,18 +97,18 @@ def _nearer(one: Found, other: Found) -> Found:
     # Signs as masks: `min` compiles to a branch here, which the processor often guesses wrong.
     gap = one[0] - other[0]
     first, second = gap >> 63, -gap >> 63
-    return other[0] + (gap & first), one[1] & ~second | other[1] & ~first
+    return other[0] + (gap & first), (one[1] & ~second) | (other[1] & ~first)
 
 
 @inlined
 def _helps(tables: Tables, code: int, rest: int, sets: int) -> int:
     """The useful ranks of one suit, given the merged row of the other three."""
-    columns = tables.splits[sets & 7, rest, tables.row[code & _PLACE]]
+    columns = tables.splits[sets & _SETS, rest, tables.row[code & _PLACE]]
     number = tables.mask_number[code & _PLACE]
-    masks = tables.masks[number, 0] & tables.fields[columns & 63]
-    masks |= tables.masks[number, 1] & tables.fields[columns >> 6 & 63]
+    masks = tables.masks[number, 0] & tables.fields[columns & _SIX_COLUMNS]
+    masks |= tables.masks[number, 1] & tables.fields[(columns >> 6) & _SIX_COLUMNS]
     masks |= masks >> 27
-    return (masks | masks >> 9 | masks >> 18) & 511
+    return (masks | (masks >> 9) | (masks >> 18)) & _RANKS
 
 
 @inlined
@@ -123,7 +122,7 @@ def _standard(tables: Tables, codes: Four, sets: int) -> Found:
     mask |= _helps(tables, codes[1], merge[sz, m], sets) << 9
     mask |= _helps(tables, codes[2], merge[mp, z], sets) << 18
     mask |= _helps(tables, codes[3], merge[mp, s], sets) << 27
-    return tables.missing[sets & 7, merge[mp, sz]] - 1, mask
+    return tables.missing[sets & _SETS, merge[mp, sz]] - 1, mask
 
 
 @inlined
@@ -139,12 +138,12 @@ def _pairs_or_orphans(held: Four, shapes: int, found: Found) -> Found:
     one, two, three, four = held
     if shapes & SEVEN_PAIRS:  # which includes seven different pairs
         odd = one ^ two ^ three ^ four
-        found = _nearer(found, _pairs(popcount(two) + popcount(four), odd, _ALL ^ odd ^ four))
+        found = _nearer(found, _pairs(popcount(two) + popcount(four), odd, ALL_KINDS ^ odd ^ four))
     elif shapes & SEVEN_DIFFERENT_PAIRS:
-        found = _nearer(found, _pairs(popcount(two), one ^ two, _ALL ^ one))
+        found = _nearer(found, _pairs(popcount(two), one ^ two, ALL_KINDS ^ one))
     if shapes & THIRTEEN_ORPHANS:
-        absent, paired = _ORPHANS & ~one, two & _ORPHANS != 0
-        found = _nearer(found, (popcount(absent) - paired, absent if paired else _ORPHANS))
+        absent, paired = ORPHAN_KINDS & ~one, (two & ORPHAN_KINDS) != 0
+        found = _nearer(found, (popcount(absent) - paired, absent if paired else ORPHAN_KINDS))
     return found
 
 
@@ -152,7 +151,7 @@ def _pairs_or_orphans(held: Four, shapes: int, found: Found) -> Found:
 def _knitted(tables: Tables, keys: Four, one: int, sets: int, shapes: int, found: Found) -> Found:
     for knitted in _KNITTED:
         if shapes & HONORS_AND_KNITTED and sets == 4:
-            absent = (knitted | _HONORS) & ~one
+            absent = (knitted | HONOR_KINDS) & ~one
             missing = max(popcount(absent) - 2, 0)  # any fourteen of the sixteen will do
             found = _nearer(found, (missing - 1, absent if missing else 0))
         absent = knitted & ~one
@@ -176,7 +175,7 @@ def _nearest(tables: Tables, keys: Four, codes: Four, held: Four, sets: int, sha
 
 
 @routine
-def distance(tables: Tables, counts: Counts, sets: int, shapes: int) -> int:
+def distance(tables: Tables, counts: Ints, sets: int, shapes: int) -> int:
     """Shanten: one less than the tiles missing from the nearest complete hand."""
     keys = _keys(counts)
     codes = _codes(tables, keys)
@@ -184,7 +183,7 @@ def distance(tables: Tables, counts: Counts, sets: int, shapes: int) -> int:
 
 
 @routine
-def useful(tables: Tables, counts: Counts, sets: int, shapes: int) -> Found:
+def useful(tables: Tables, counts: Ints, sets: int, shapes: int) -> Found:
     """Shanten, and a mask with bit k set if drawing kind k lowers it."""
     keys = _keys(counts)
     codes = _codes(tables, keys)
@@ -194,11 +193,11 @@ def useful(tables: Tables, counts: Counts, sets: int, shapes: int) -> Found:
 @routine
 def discards(
     tables: Tables,
-    counts: Counts,
+    counts: Ints,
     sets: int,
     shapes: int,
-    shantens: NDArray[np.int64],
-    masks: NDArray[np.int64],
+    shantens: Ints,
+    masks: Ints,
 ) -> int:
     """Store `useful` after each discard, and return the best shanten.
 
@@ -210,18 +209,19 @@ def discards(
     best = UNREACHABLE
     # Unrolled by suit, so that the compiler lifts the other suits' look-ups out of each loop.
     for suit in range(4):
-        left = one & 511 << 9 * suit
+        left = one & (_RANKS << (9 * suit))
         while left:
             bit, kind = left & -left, lowest(left)
             left ^= bit
-            code = _code(tables, keys[suit] - tables.keys[bit >> 9 * suit & 511])
+            code = _code(tables, keys[suit] - tables.keys[(bit >> (9 * suit)) & _RANKS])
             after = (
                 code if suit == 0 else m,
                 code if suit == 1 else p,
                 code if suit == 2 else s,
                 code if suit == 3 else z,
             )
-            held = one ^ bit & ~two, two & ~(bit & ~three), three & ~(bit & ~four), four & ~bit
+            # The kind leaves the highest of the four masks that it is in.
+            held = one ^ (bit & ~two), two & ~(bit & ~three), three & ~(bit & ~four), four & ~bit
             shanten, mask = _nearest(tables, _without(tables, keys, bit), after, held, sets, shapes)
             shantens[kind], masks[kind] = shanten, mask
             best = min(best, shanten)
@@ -229,7 +229,7 @@ def discards(
 
 
 @routine
-def distances(tables: Tables, hands: Counts, sets: int, shapes: int, out: NDArray[np.int64]) -> int:
+def distances(tables: Tables, hands: Ints, sets: int, shapes: int, out: Ints) -> int:
     """Fill `out` with each row's shanten. Stop at a row of the wrong size; return the rows done."""
     for number in range(len(hands)):
         keys = _keys(hands[number])

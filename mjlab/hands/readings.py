@@ -4,13 +4,11 @@ A reading is a row of `COLUMNS` small integers: up to five sets, the pair's kind
 A set is its lowest kind plus its form's flags. Places that are not used hold `NONE`.
 """
 
-from typing import Any
-
 from mjlab.hands.shapes import (
     HONORS_AND_KNITTED,
     KNITTED,
     KNITTED_STRAIGHT,
-    ORPHANS,
+    ORPHAN_KINDS,
     SEVEN_DIFFERENT_PAIRS,
     SEVEN_PAIRS,
     STANDARD,
@@ -19,6 +17,7 @@ from mjlab.hands.shapes import (
 from mjlab.hands.tiles import KINDS
 from mjlab.runs.bits import popcount
 from mjlab.runs.jit import inlined, routine
+from mjlab.runs.layout import Ints
 
 KIND, CHOW, PUNG, KONG, CLAIMED = 63, 0, 64, 64 | 128, 256  # a kong is a pung too
 NONE = -1
@@ -26,9 +25,13 @@ PAIR, SHAPE, COLUMNS = 5, 6, 8
 MAX_READINGS = 16
 HONORS = 27
 
+# A packed suit gives each rank's count four bits. These repeat a digit for all nine ranks.
+_COUNT, _ONES = 0xF, 0x111111111
+_TOP_BITS = 8 * _ONES
+
 
 @inlined
-def _sets(counts: Any, pair: int, row: Any, filled: int) -> bool:
+def _sets(counts: Ints, pair: int, row: Ints, filled: int) -> bool:
     """Split all but the pair into sets, pungs first, after the `filled` places of the row."""
     owed, owed_next = 0, 0  # to chows that are under way
     for kind in range(KINDS):
@@ -49,7 +52,7 @@ def _sets(counts: Any, pair: int, row: Any, filled: int) -> bool:
 
 
 @inlined
-def _start(out: Any, found: int, melds: Any, pair: int, shape: int) -> int:
+def _start(out: Ints, found: int, melds: Ints, pair: int, shape: int) -> int:
     filled = 0
     for place in range(PAIR):
         out[found, place] = melds[place]
@@ -59,7 +62,7 @@ def _start(out: Any, found: int, melds: Any, pair: int, shape: int) -> int:
 
 
 @routine
-def _standard(counts: Any, melds: Any, shape: int, out: Any, found: int) -> int:
+def _standard(counts: Ints, melds: Ints, shape: int, out: Ints, found: int) -> int:
     for first in range(0, KINDS, 9):
         last, tiles, ranks = min(first + 9, KINDS), 0, 0
         for kind in range(first, last):
@@ -90,7 +93,7 @@ def _standard(counts: Any, melds: Any, shape: int, out: Any, found: int) -> int:
 
 
 @routine
-def readings(counts: Any, melds: Any, shapes: int, out: Any) -> int:
+def readings(counts: Ints, melds: Ints, shapes: int, out: Ints) -> int:
     """Write each reading to `out` and return how many there are: none for an incomplete hand.
 
     `counts` holds the concealed tiles, the winning one included, and `melds` five sets or `NONE`.
@@ -109,13 +112,13 @@ def readings(counts: Any, melds: Any, shapes: int, out: Any) -> int:
         return found + 1
     if shapes & THIRTEEN_ORPHANS and tiles == 14 and kinds == 13:
         held, pair = 0, NONE
-        for kind in ORPHANS:
-            held += counts[kind]
+        for kind in range(KINDS):
+            held += counts[kind] if (ORPHAN_KINDS >> kind) & 1 else 0
             pair = kind if counts[kind] == 2 else pair
         if held == 14:
             _start(out, found, melds, pair, THIRTEEN_ORPHANS)
             return found + 1
-    if not shapes & (HONORS_AND_KNITTED | KNITTED_STRAIGHT) or kinds < 9:
+    if not (shapes & (HONORS_AND_KNITTED | KNITTED_STRAIGHT)) or kinds < 9:
         return found
     for knitted in range(len(KNITTED)):
         held = 0
@@ -139,11 +142,11 @@ def readings(counts: Any, melds: Any, shapes: int, out: Any) -> int:
 
 
 @inlined
-def _packed(counts: Any, first: int) -> tuple[int, int]:
+def _packed(counts: Ints, first: int) -> tuple[int, int]:
     """A suit's counts at four bits each, and their sum."""
     suit = tiles = 0
     for rank in range(7 if first == HONORS else 9):
-        suit |= int(counts[first + rank]) << 4 * rank
+        suit |= int(counts[first + rank]) << (4 * rank)
         tiles += int(counts[first + rank])
     return suit, tiles
 
@@ -151,12 +154,12 @@ def _packed(counts: Any, first: int) -> tuple[int, int]:
 @inlined
 def _all_sets(suit: int, chows: bool) -> bool:
     while suit:
-        left = suit & 15
+        left = suit & _COUNT
         left -= 3 * (left >= 3)
         suit >>= 4
-        if (left > (suit & 15)) | (left > (suit >> 4 & 15)) | (left > 2 * chows):
+        if (left > (suit & _COUNT)) | (left > ((suit >> 4) & _COUNT)) | (left > 2 * chows):
             return False
-        suit -= left * 0x11
+        suit -= left * 0x11  # the chows take as many of the next two ranks
     return True
 
 
@@ -165,9 +168,9 @@ def _complete(suit: int, tiles: int, chows: bool) -> bool:
     """Whether a packed suit is sets, with or without a pair."""
     if tiles % 3 != 2:
         return tiles % 3 == 0 and _all_sets(suit, chows)
-    pairs = (suit + 0x666666666) & 0x888888888  # the top bit of each count that is 2 or more
+    pairs = (suit + 6 * _ONES) & _TOP_BITS  # adding 6 carries a count of 2 or more up to 8
     while pairs:
-        bit = pairs & -pairs
+        bit = pairs & -pairs  # the lowest: 8 at its rank, so a quarter of it is the pair
         if _all_sets(suit - (bit >> 2), chows):
             return True
         pairs ^= bit
@@ -175,7 +178,7 @@ def _complete(suit: int, tiles: int, chows: bool) -> bool:
 
 
 @routine
-def only_wait(counts: Any, reading: Any, tile: int, shapes: int) -> bool:
+def only_wait(counts: Ints, reading: Ints, tile: int, shapes: int) -> bool:
     """Whether no kind but `tile` would have completed the hand, not even a fifth copy."""
     knitted = reading[SHAPE] == KNITTED_STRAIGHT
     if knitted:  # it is the ordinary set and the pair that wait
@@ -187,8 +190,8 @@ def only_wait(counts: Any, reading: Any, tile: int, shapes: int) -> bool:
         suit, tiles = _packed(counts, first)
         broken |= (not _complete(suit, tiles, first < HONORS)) << first
         paired |= (tiles % 3 == 2) << first
-        odd, held = odd + popcount(suit & 0x111111111), held + tiles
-        kinds += popcount((suit + 0x777777777) & 0x888888888)
+        odd, held = odd + popcount(suit & _ONES), held + tiles
+        kinds += popcount((suit + 7 * _ONES) & _TOP_BITS)
     pairs = shapes & SEVEN_PAIRS or (shapes & SEVEN_DIFFERENT_PAIRS and kinds == 7)
     only = not (pairs and held == 13 and odd == 1 and counts[tile] % 2 == 0)
     for first in range(0, KINDS if shapes & STANDARD else 0, 9):
@@ -196,10 +199,10 @@ def only_wait(counts: Any, reading: Any, tile: int, shapes: int) -> bool:
         if broken & others or popcount(paired & others) > 1:
             continue
         suit, tiles = _packed(counts, first)
-        near = suit | suit << 4 | suit >> 4
+        near = suit | (suit << 4) | (suit >> 4)
         for rank in range(min(9, KINDS - first) if tiles % 3 else 0):
-            if only and near >> 4 * rank & 15 and first + rank != tile:
-                only = not _complete(suit + (1 << 4 * rank), tiles + 1, first < HONORS)
+            if only and (near >> (4 * rank)) & _COUNT and first + rank != tile:
+                only = not _complete(suit + (1 << (4 * rank)), tiles + 1, first < HONORS)
     counts[tile] += 1
     if knitted:
         for kind in KNITTED[reading[SHAPE + 1]]:

@@ -4,6 +4,8 @@ from itertools import permutations
 
 import numpy as np
 
+from mjlab.hands.tiles import mask_of
+
 STANDARD = 1  # sets and a pair
 SEVEN_DIFFERENT_PAIRS = 2
 SEVEN_PAIRS = 4  # four of a kind may be two pairs
@@ -28,3 +30,4 @@ KNITTED = np.array(
     ]
 )
 ORPHANS = np.array([0, 8, 9, 17, 18, 26, *range(27, 34)])
+ORPHAN_KINDS = mask_of(ORPHANS)

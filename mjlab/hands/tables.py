@@ -33,7 +33,7 @@ def _halves(ranks: int, first: int, stride: int, start: int = 0) -> tuple[Array,
     order = np.argsort(counts.sum(axis=1), kind="stable")
     codes = (start + np.argsort(order, kind="stable").astype(np.int64)) * stride
     for copies in range(4):
-        codes += (counts > copies) @ (1 << np.arange(ranks)) << (PLACE_BITS + 9 * copies + first)
+        codes += ((counts > copies) @ (1 << np.arange(ranks))) << (PLACE_BITS + 9 * copies + first)
     return codes, order
 
 
@@ -63,13 +63,13 @@ def _suit(ranks: int) -> Array:
         for rank in range(ranks):
             by_count = _along(ranks, rank, shared)
             _along(ranks, rank, helps)[:4] |= (by_count[1:] > by_count[:4]) * np.uint16(1 << rank)
-        words[0] |= (3 * sets + 2 * pair - shared).astype(np.int64) << 5 * column
-        words[1 + pair] |= helps.astype(np.int64) << 9 * sets
+        words[0] |= (3 * sets + 2 * pair - shared).astype(np.int64) << (5 * column)
+        words[1 + pair] |= helps.astype(np.int64) << (9 * sets)
     return words
 
 
 def _unpack(rows: Array) -> Array:
-    return (rows[:, None] >> 5 * np.arange(len(COLUMNS)) & 31).astype(np.int8)
+    return ((rows[:, None] >> (5 * np.arange(len(COLUMNS)))) & 31).astype(np.int8)
 
 
 def _splits(rows: Array, sets: int, pair: int) -> Array:
@@ -86,7 +86,7 @@ def _close(packed: Array) -> tuple[Array, Array]:
     while True:
         rows, merged = _unpack(packed), np.zeros((len(packed), len(packed)), np.int64)
         for column, part in enumerate(COLUMNS):
-            merged |= _splits(rows, *part).min(axis=0).astype(np.int64) << 5 * column
+            merged |= _splits(rows, *part).min(axis=0).astype(np.int64) << (5 * column)
         if not len(new := np.setdiff1d(merged, packed)):
             order = np.argsort(packed, kind="stable")
             return rows, order[np.searchsorted(packed, merged, sorter=order)]
@@ -96,7 +96,7 @@ def _close(packed: Array) -> tuple[Array, Array]:
 def _distinct(masks: Array) -> tuple[Array, Array]:
     """The different pairs of mask words in order of first use, and each holding's number."""
     without, with_pair = (np.unique(word, return_inverse=True)[1] for word in masks)
-    both = without.astype(np.int64) << 32 | with_pair
+    both = (without.astype(np.int64) << 32) | with_pair
     _, first, number = np.unique(both, return_index=True, return_inverse=True)
     in_order = np.sort(first)
     return masks.T[in_order], np.searchsorted(in_order, first)[number]
@@ -122,13 +122,13 @@ def generate() -> dict[str, Array]:
         joint = _splits(rows, sets, 1)[:, :, : len(packed)]
         best = joint == joint.min(axis=0)
         splits.append(np.tensordot(1 << np.arange(len(COLUMNS)), best, 1))
-    bits = np.arange(512, dtype=np.int64)[:, None] >> np.arange(9) & 1
+    bits = (np.arange(512, dtype=np.int64)[:, None] >> np.arange(9)) & 1
     return {
         "low": low,
         "high": np.concatenate([high, dragons]),
         # The key of one tile of each rank in a mask: base 5, with the high half from bit 16.
-        "keys": bits @ np.concatenate([5 ** np.arange(5), 5 ** np.arange(4) << 16]),
-        "fields": bits[:64, :6] @ (511 << 9 * np.arange(6)),  # six columns -> their mask bits
+        "keys": bits @ np.concatenate([5 ** np.arange(5), (5 ** np.arange(4)) << 16]),
+        "fields": bits[:64, :6] @ (511 << (9 * np.arange(6))),  # six columns -> their mask bits
         "masks": masks,
         "mask_number": mask_number.astype(np.uint32),
         "row": row.astype(np.min_scalar_type(len(packed))),

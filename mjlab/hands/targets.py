@@ -57,7 +57,7 @@ def need(held: Counts, limits: Counts, sets: int) -> Need:
             for (made, pair), (before, helps) in best.items():
                 part = made + own_sets, pair + own_pair
                 if part[0] <= sets and part[1] <= 1:
-                    found = before + missing, helps | mask << first
+                    found = before + missing, helps | (mask << first)
                     merged[part] = nearer(merged.get(part, found), found)
         best = merged
     return best[sets, 1]

@@ -8,6 +8,11 @@ SEATS = ("East", "South", "West", "North")
 NAMES = tuple(f"{rank}{suit}" for suit in "mpsz" for rank in range(1, 10))[:KINDS]
 RED_FIVES = ("0m", "0p", "0s")
 
+# A set of kinds is a mask, with bit k for kind k.
+ALL_KINDS = (1 << KINDS) - 1
+SUITED_KINDS = (1 << 27) - 1
+HONOR_KINDS = ALL_KINDS ^ SUITED_KINDS
+
 _KINDS = {name: number for number, name in enumerate(NAMES)} | {"0m": 4, "0p": 13, "0s": 22}
 _SUITS = {"m": "characters", "p": "dots", "s": "bamboo"}
 _WORDS = {
@@ -41,3 +46,11 @@ def kind(name: str) -> int:
 def in_order(names: Iterable[str]) -> tuple[str, ...]:
     """Tiles sorted by kind, a red five before the plain ones."""
     return tuple(sorted(names, key=lambda name: (kind(name), name)))
+
+
+def kinds_in(mask: int) -> list[int]:
+    return [number for number in range(KINDS) if (mask >> number) & 1]
+
+
+def mask_of(kinds: Iterable[int]) -> int:
+    return sum({1 << int(number) for number in kinds})

@@ -7,8 +7,8 @@ from typing import Any
 
 from mjlab.hands.shapes import SHAPES
 from mjlab.rules import schema
+from mjlab.rules.entries import Entry
 from mjlab.rules.patterns import OWN, Pattern
-from mjlab.rules.record import Entry
 from mjlab.rules.rulesets import RuleSet
 from mjlab.rules.score import Score, score_win
 from mjlab.rules.vocabulary import Expression, Reading

@@ -4,8 +4,6 @@ A mask of kinds gives each suit 16 bits, so that a shift cannot carry a tile int
 Where a kind can occur several times, four masks in a row say "at least once" to "four times".
 """
 
-from typing import Any
-
 import numpy as np
 
 from mjlab.hands.readings import CLAIMED, KIND, KONG, NONE, PAIR, PUNG, SHAPE
@@ -19,6 +17,7 @@ from mjlab.hands.shapes import (
 from mjlab.hands.tiles import KINDS
 from mjlab.runs.bits import popcount
 from mjlab.runs.jit import inlined, routine
+from mjlab.runs.layout import Ints, Record, field
 
 BIT = np.array([1 << (kind // 9 * 16 + kind % 9) for kind in range(KINDS)], np.int64)
 EAST = 27
@@ -65,26 +64,39 @@ CIRCUMSTANCES = {
     "first_discard": "on the dealer's first discard",
 }
 FLAGS = {name: 1 << n for n, name in enumerate([*CIRCUMSTANCES, "with_flowers"])}
-SELF_DRAW, LAST_COPY = FLAGS["self_draw"], FLAGS["last_copy"]
+SELF_DRAW, ROBBING, WITH_FLOWERS = FLAGS["self_draw"], FLAGS["robbing"], FLAGS["with_flowers"]
+RIICHI, DOUBLE_RIICHI, IPPATSU = FLAGS["riichi"], FLAGS["double_riichi"], FLAGS["ippatsu"]
+LAST_TILE, LAST_COPY = FLAGS["last_tile"], FLAGS["last_copy"]
+FIRST_TURN, FIRST_DISCARD = FLAGS["first_turn"], FLAGS["first_discard"]
+REPLACEMENT, SECOND_KONG = FLAGS["replacement"], FLAGS["second_kong"]
+AFTER_FLOWER = FLAGS["after_flower"]
 
-# A win as kernels take it. Flowers 1-4 and seasons 1-4 are bits 0-3 and 4-7; winds count from 0.
-WIN = np.dtype(
-    [
-        ("counts", np.uint8, KINDS),  # concealed, the winning tile included
-        ("melds", np.int16, PAIR),
-        *((name, np.int64) for name in ("tile", "seat", "round", "how", "flowers")),
-        *((name, np.int64) for name in ("dora", "ura_dora", "red_fives")),
-    ],
-    align=True,
-)
+
+class WinRecord(Record):
+    """A win as kernels take it."""
+
+    counts: Ints = field(np.uint8, KINDS)  # concealed, the winning tile included
+    melds: Ints = field(np.int16, PAIR)
+    tile: int
+    seat: int  # winds count from 0
+    round: int
+    how: int  # a mask of FLAGS
+    flowers: int  # flowers 1-4 and seasons 1-4 are bits 0-3 and 4-7
+    dora: int
+    ura_dora: int
+    red_fives: int
+
+
+_EACH_SUIT = 1 | (1 << 16) | (1 << 32)  # the lowest rank of the three suits
+_OWN_FLOWERS, _FOUR_FLOWERS = 0b0001_0001, 0b1111  # East's flower and season; all four flowers
 
 
 def _kinds(*ranks: int) -> int:
-    return sum(0x100010001 << rank - 1 for rank in ranks)
+    return sum(_EACH_SUIT << (rank - 1) for rank in ranks)
 
 
 ANY, BY_SUIT, SUITED = -1, 0, _kinds(*range(1, 10))
-WINDS, DRAGONS = 0x0F << 48, 0x70 << 48
+WINDS, DRAGONS = 0b000_1111 << 48, 0b111_0000 << 48
 # A reading's summary answers "at least one?", "at least two?" and so on, in a bit each, of the
 # bits that a register has under a mask (or of its suits). Any questions would give the same scores;
 # these let most patterns be passed over unread. Each row is (register, mask, how many bits).
@@ -99,38 +111,39 @@ QUESTIONS = (
     *((FORM, mask, 1) for mask in (STANDARD, SEVEN_PAIRS)),
     (FORM, THIRTEEN_ORPHANS | HONORS_AND_KNITTED | KNITTED_STRAIGHT, 1),
     *((CLAIMS, ANY, 1), (WAIT, ONLY, 1), (WAIT, TWO_SIDED, 1), (FLOWERS, ANY, 1)),
-    *((HOW, SELF_DRAW, 1), (HOW, FLAGS["riichi"], 1)),
-    (HOW, ANY ^ SELF_DRAW ^ FLAGS["riichi"] ^ FLAGS["with_flowers"], 1),
+    *((HOW, SELF_DRAW, 1), (HOW, RIICHI, 1)),
+    (HOW, ANY ^ SELF_DRAW ^ RIICHI ^ WITH_FLOWERS, 1),
 )
 _QUESTIONS = np.array(QUESTIONS, np.int64)
 
 
 @inlined
 def suits_of(kinds: int) -> int:
-    return popcount(((kinds & SUITED) + SUITED) & 0x020002000200)
+    """How many suits a mask has tiles of. Adding nine ones carries into the tenth bit if it has."""
+    return popcount(((kinds & SUITED) + SUITED) & (_EACH_SUIT << 9))
 
 
 @inlined
-def summarize(registers: Any) -> int:
+def summarize(registers: Ints) -> int:
     """The answers to `QUESTIONS`, the first in the lowest bits."""
     summary = at = 0
     for row in range(len(_QUESTIONS)):
         value, mask, bits = registers[_QUESTIONS[row, 0]], _QUESTIONS[row, 1], _QUESTIONS[row, 2]
         number = suits_of(value) if mask == BY_SUIT else popcount(value & mask)
-        summary |= (1 << min(number, bits)) - 1 << at
+        summary |= ((1 << min(number, bits)) - 1) << at
         at += bits
     return summary
 
 
 @inlined
-def add_copy(registers: Any, first: int, kinds: int) -> None:
+def add_copy(registers: Ints, first: int, kinds: int) -> None:
     """Count each of these kinds once more, in the four masks from `first` on."""
     for layer in range(first, first + 4):
         kinds, registers[layer] = kinds & registers[layer], kinds | registers[layer]
 
 
 @inlined
-def describe_win(win: Any, registers: Any) -> None:
+def describe_win(win: WinRecord, registers: Ints) -> None:
     """Fill in the features that every reading of this win shares."""
     one = two = three = four = 0
     for kind in range(KINDS):
@@ -144,8 +157,8 @@ def describe_win(win: Any, registers: Any) -> None:
     claims = 0
     for meld in win.melds:
         if meld != NONE:
-            claims += meld & CLAIMED != 0
-            for copy in range(4 if meld & KONG == KONG else 3):
+            claims += (meld & CLAIMED) != 0
+            for copy in range(4 if (meld & KONG) == KONG else 3):
                 add_copy(registers, TILES, BIT[(meld & KIND) + (0 if meld & PUNG else copy)])
     tile = BIT[win.tile]
     in_own_melds = registers[TILES + 3] & tile & ~two
@@ -154,28 +167,29 @@ def describe_win(win: Any, registers: Any) -> None:
     registers[SEAT_WIND], registers[ROUND_WIND] = BIT[EAST + win.seat], BIT[EAST + win.round]
     registers[DORA], registers[URA_DORA] = win.dora, win.ura_dora
     registers[RED_FIVES], registers[FLOWERS] = win.red_fives, popcount(win.flowers)
-    registers[OWN_FLOWERS] = popcount(win.flowers & (0x11 << win.seat))
-    registers[FLOWER_SETS] = (win.flowers & 15 == 15) + (win.flowers >> 4 == 15)
+    registers[OWN_FLOWERS] = popcount(win.flowers & (_OWN_FLOWERS << win.seat))
+    flowers, seasons = win.flowers & _FOUR_FLOWERS, win.flowers >> 4
+    registers[FLOWER_SETS] = (flowers == _FOUR_FLOWERS) + (seasons == _FOUR_FLOWERS)
 
 
 @routine
-def describe_sets(reading: Any, places: int, registers: Any) -> None:
+def describe_sets(reading: Ints, places: int, registers: Ints) -> None:
     """Fill in the features of a reading's sets and pair: of those whose bit is set in `places`."""
     for layer in range(4):
         registers[CHOWS + layer] = 0
     pungs = kongs = concealed = 0
     for place in range(PAIR):
         group = reading[place]
-        if group == NONE or not places >> place & 1:
+        if group == NONE or not ((places >> place) & 1):
             continue
         bit = BIT[group & KIND]
-        pung = bit * (group & PUNG != 0)  # products, since a branch could not be predicted
+        pung = bit * ((group & PUNG) != 0)  # products, since a branch could not be predicted
         pungs |= pung
-        kongs |= pung * (group & KONG == KONG)
-        concealed |= pung * (group & CLAIMED == 0)
+        kongs |= pung * ((group & KONG) == KONG)
+        concealed |= pung * ((group & CLAIMED) == 0)
         add_copy(registers, CHOWS, bit ^ pung)
     registers[PUNGS], registers[KONGS] = pungs, kongs
     registers[CONCEALED_PUNGS], registers[CONCEALED_KONGS] = concealed, concealed & kongs
     registers[FORM], registers[PAIRS] = reading[SHAPE], 0
-    if places >> PAIR & 1:
+    if (places >> PAIR) & 1:
         registers[PAIRS] = registers[TILES + 1] if reading[PAIR] == NONE else BIT[reading[PAIR]]

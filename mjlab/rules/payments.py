@@ -1,19 +1,21 @@
 """Who pays what. Seats are winds, so seat 0 is the dealer."""
 
-from typing import Any
-
 from mjlab.hands.readings import NONE
+from mjlab.rules.record import RuleRecord
 from mjlab.runs.jit import inlined, routine
+from mjlab.runs.layout import Ints
 
 
 @inlined
-def _rounded(rules: Any, amount: int) -> int:
+def _rounded(rules: RuleRecord, amount: int) -> int:
     step = rules.payments_round_up
     return (amount + step - 1) // step * step
 
 
 @routine
-def pay(rules: Any, worth: int, winner: int, discarder: int, counters: int, gains: Any) -> None:
+def pay(
+    rules: RuleRecord, worth: int, winner: int, discarder: int, counters: int, gains: Ints
+) -> None:
     """Add a win's payments to each seat's gain. The discarder of a self-draw is `NONE`."""
     covered = 0  # what the discarder owes: their own share, and the others' above their most
     for seat in range(4):

@@ -1,119 +1,45 @@
 """A rule set as one record of numbers, which is all that kernels see of it."""
 
-import dataclasses
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mjlab.hands.shapes import SHAPES
-from mjlab.rules import schema
-from mjlab.rules.features import ONLY, WAIT
-from mjlab.rules.patterns import Pattern
-from mjlab.rules.scoring import ENTRY, EVERY, MAX_EXCLUSIONS, MAX_SCALE, MAX_TAPE, PATTERN_ROOM
+from mjlab.rules.schema import MAX_SCALE, SETTINGS
+from mjlab.runs.layout import Ints, Record, Rows, field
 
-_NUMBERS = [name for name, key in schema.SETTINGS.items() if isinstance(key.default, int)]
+PATTERN_ROOM, MAX_TAPE, MAX_EXCLUSIONS = 251, 32_000, 4000
+EVERY = 1000  # an exclusion takes away this many occurrences
+SUM, SCALE, FU, DOUBLES = range(4)  # how patterns combine
+HIGHEST, ADDED, CAPPED = range(3)  # how limit hands count
 
-RULES = np.dtype(
-    [
-        *((name.replace(".", "_"), np.int64) for name in _NUMBERS),
-        *((name, np.int64) for name in ("shapes", "combine", "limit_hands", "patterns")),
-        ("reads_only_wait", np.bool_),
-        ("scale", np.int64, MAX_SCALE),
-        ("entries", ENTRY, PATTERN_ROOM),
-        ("exclusions", np.int32, (MAX_EXCLUSIONS, 2)),  # which pattern, how many occurrences
-        ("tape", np.int64, MAX_TAPE),
-    ],
-    align=True,
-)
+# Each setting that is a number or a switch is a field: "play.riichi" is `rules.play_riichi`.
+NUMBERS = {
+    name: name.replace(".", "_") for name, key in SETTINGS.items() if isinstance(key.default, int)
+}
 
 
-class Entry(NamedTuple):
-    """A pattern's place in a rule set. `schema.ENTRY` describes the fields after the first."""
-
-    pattern: Pattern
-    value: Any
-    name: str
-    closed: bool
-    open_less: int
-    excludes: tuple[str, ...]
-    less: Mapping[str, int]
+class EntryRecord(Record):
+    value: Ints = field(np.int32, 2)  # in a concealed hand, and in an open one
+    start: int = field(np.int32)  # where its tape begins
+    first_exclusion: int = field(np.int32)
+    last_exclusion: int = field(np.int32)
     linked: bool
     bonus: bool
     alone: bool
-    double: bool
     losers: bool
-    chinese: str
-    japanese: str
-
-    @property
-    def title(self) -> str:
-        return self.name or self.pattern.title
-
-    @property
-    def named(self) -> Pattern:
-        """The pattern, under this rule set's Chinese and Japanese names for it."""
-        own = {key: name for key in ("chinese", "japanese") if (name := getattr(self, key))}
-        return dataclasses.replace(self.pattern, **own) if own else self.pattern
 
 
-def values_of(settings: Mapping[str, Any], entries: Mapping[str, Entry]) -> dict[str, int]:
-    """Each pattern's value in a concealed hand."""
-    return {
-        name: (settings["limit"] if entry.value == "limit" else entry.value)
-        * (1 + (entry.double and settings["double_yakuman"]))
-        for name, entry in entries.items()
-    }
+class RuleRecord(Record, numbers=NUMBERS.values()):
+    shapes: int  # a mask of the winning shapes
+    combine: int
+    limit_hands: int
+    patterns: int  # how many entries there are
+    reads_only_wait: bool
+    scale: Ints = field(np.int64, MAX_SCALE)
+    entries: Rows[EntryRecord] = field(EntryRecord, PATTERN_ROOM)  # each before those it excludes
+    exclusions: Ints = field(np.int32, MAX_EXCLUSIONS, 2)  # which pattern, how many occurrences
+    tape: Ints = field(np.int64, MAX_TAPE)
 
+    if TYPE_CHECKING:
 
-def in_order(entries: Mapping[str, Entry], values: Mapping[str, int]) -> list[str]:
-    """Highest value first, but each pattern after those that exclude it.
-
-    Of two that exclude each other, the higher comes first and so is the one that counts.
-    """
-    waiting = sorted(entries, key=lambda name: (entries[name].alone, -values[name]))
-    takes = {name: {*entry.excludes, *entry.less} for name, entry in entries.items()}
-    before = {b: {a for a in entries if b in takes[a] and a not in takes[b]} for b in entries}
-    order = []
-    while waiting:
-        ready = next((name for name in waiting if before[name].isdisjoint(waiting)), None)
-        if ready is None:
-            circle = [name for name in waiting if takes[name].intersection(waiting)]
-            raise ValueError(f"these patterns' exclusions run in a circle: {', '.join(circle)}")
-        waiting.remove(ready)
-        order.append(ready)
-    return order
-
-
-def record_of(settings: Mapping[str, Any], entries: Mapping[str, Entry], order: list[str]) -> Any:
-    rules = np.zeros(1, RULES)[0]
-    for name in _NUMBERS:
-        rules[name.replace(".", "_")] = settings[name]
-    rules["limit_hands_from"] = settings["limit_hands_from"] or settings["limit"]
-    rules["shapes"] = sum(SHAPES[shape] for shape in set(settings["shapes"]))
-    rules["combine"] = schema.COMBINE.index(settings["combine"])
-    rules["limit_hands"] = schema.LIMIT_HANDS.index(settings["limit_hands"])
-    scale = settings["scale"] or (0,)
-    rules["scale"] = np.pad(scale, (0, MAX_SCALE - len(scale)), "edge")
-    rules["patterns"] = len(order)
-    values = values_of(settings, entries)
-    tape: list[int] = []
-    exclusions: list[tuple[int, int]] = []
-    for number, name in enumerate(order):
-        entry, first = entries[name], len(exclusions)
-        taken = {**entry.less, **dict.fromkeys(entry.excludes, EVERY)}
-        exclusions += [(order.index(other), times) for other, times in taken.items()]
-        opened = 0 if entry.closed else max(values[name] - entry.open_less, 0)
-        places = len(tape), first, len(exclusions)
-        flags = entry.linked, entry.bonus, entry.alone, entry.losers
-        rules["entries"][number] = ((values[name], opened), *places, *flags)
-        rules["reads_only_wait"] |= (WAIT, ONLY) in entry.pattern.reads
-        tape += entry.pattern.tape.tolist()
-    if len(tape) > MAX_TAPE or len(exclusions) > MAX_EXCLUSIONS:
-        raise ValueError(
-            f"a rule set holds at most {MAX_EXCLUSIONS:,} exclusions and {MAX_TAPE:,} words of "
-            f"patterns, and this one has {len(exclusions):,} and {len(tape):,}"
-        )
-    rules["tape"][: len(tape)] = tape
-    rules["exclusions"][: len(exclusions)] = np.reshape(exclusions, (-1, 2))
-    return rules
+        def __getattr__(self, setting: str) -> int: ...

@@ -12,10 +12,10 @@ from typing import Any
 import pandas as pd
 
 from mjlab.rules import schema
+from mjlab.rules.entries import Entry, in_order, record_of, values_of
 from mjlab.rules.patterns import OWN, Pattern, find, library
-from mjlab.rules.record import Entry, in_order, record_of, values_of
+from mjlab.rules.record import PATTERN_ROOM
 from mjlab.rules.schema import checked, defaults, table, toml, toml_key
-from mjlab.rules.scoring import PATTERN_ROOM
 from mjlab.runs import files
 from mjlab.runs.inputs import plain, unknown
 from mjlab.runs.version import __version__

@@ -8,10 +8,10 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from mjlab.hands.shapes import SHAPES
-from mjlab.rules.scoring import MAX_SCALE
 from mjlab.runs.inputs import plain, unknown, whole_number
 
 VERSION = 1
+MAX_SCALE = 100  # tiers
 MAX_VALUE = 1_000_000
 
 Check = Callable[[Any, str], Any]
@@ -184,7 +184,7 @@ def checked(
             known = [*keys, *sorted(tables), *also]
             if moved and not difflib.get_close_matches(key, known, cutoff=0.9):  # not a slip
                 raise ValueError(f"unknown key {name!r}; did you mean {moved[0]!r}?")
-            raise ValueError(unknown(f"key{f' in {where[:-1]}:' * bool(where)}", name, known))
+            raise ValueError(unknown(f"key in {where[:-1]}:" if where else "key", name, known))
         if key in found:
             raise ValueError(f"{where}{key} is given twice")
         found[key] = keys[key].check(value, where + key)

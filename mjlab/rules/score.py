@@ -12,10 +12,10 @@ from mjlab.hands.readings import NONE
 from mjlab.hands.tiles import SEATS
 from mjlab.rules.payments import pay
 from mjlab.rules.rulesets import Rules, RuleSet, ruleset
-from mjlab.rules.scoring import SHEET, appraise
+from mjlab.rules.scoring import Sheet, appraise
 from mjlab.rules.wins import Win, win_of, wind
 from mjlab.rules.working import Line, basic_working, groups_of, working
-from mjlab.runs.display import without_maths
+from mjlab.runs.display import counted, without_maths
 from mjlab.runs.inputs import whole_number
 
 
@@ -54,7 +54,7 @@ class Score:
     _gains: tuple[int, ...]
     _win: Win
     _discarder: int
-    _sheet: Any
+    _sheet: Sheet
 
     @property
     def gain(self) -> int:
@@ -105,21 +105,22 @@ class Score:
         elif settings["combine"] == "fu":
             text += f" {self.basic_points} fu"
         elif settings["combine"] == "doubles":
-            text += f" ({self.basic_points} basic points, {added} double{'s' * (added != 1)})"
+            text += f" ({self.basic_points} basic points, {counted(added, 'double')})"
             added = self.basic_points << min(added, 24)
         if self.total < added and not self._sheet["limit_hand"]:
             text += ", cut to the limit"
         if not self.legal:
-            aside = " without bonuses" * (self.total >= settings["minimum"])
+            aside = " without bonuses" if self.total >= settings["minimum"] else ""
             text += f": not a legal win, short of the minimum of {settings['minimum']}{aside}"
         return text
 
     @property
     def _settlement(self) -> str:
+        names = [
+            f"{name} (discarder)" if n == self._discarder else name for n, name in enumerate(SEATS)
+        ]
         payers = [
-            f"{SEATS[seat]}{' (discarder)' * (seat == self._discarder)} pays {-gain:,}"
-            for seat, gain in enumerate(self._gains)
-            if gain < 0
+            f"{names[seat]} pays {-gain:,}" for seat, gain in enumerate(self._gains) if gain < 0
         ]
         if not payers:
             return "Nobody pays."
@@ -176,7 +177,7 @@ def score_win(win: Win, rules: RuleSet, discarder: str | None = None, counters: 
         raise ValueError(
             f"{rules.name} needs {size} tiles before the win, and {before} has {before.size}"
         )
-    sheet = np.zeros(1, SHEET)[0]
+    sheet = Sheet()
     if not appraise(rules.record, win.record, sheet):
         others = waits(before, rules)
         mend = f"it waits on {' '.join(others)}" if others else "it is not ready"

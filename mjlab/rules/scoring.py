@@ -1,7 +1,5 @@
 """The kernel that scores a win under any rule set, which it takes as data."""
 
-from typing import Any
-
 import numpy as np
 
 from mjlab.hands.readings import (
@@ -19,50 +17,43 @@ from mjlab.hands.readings import (
 )
 from mjlab.hands.shapes import KNITTED, KNITTED_STRAIGHT, SEVEN_PAIRS, STANDARD
 from mjlab.rules import features as f
-from mjlab.rules.features import describe_sets, describe_win, summarize
+from mjlab.rules.features import WinRecord, describe_sets, describe_win, summarize
+from mjlab.rules.record import ADDED, CAPPED, DOUBLES, EVERY, FU, PATTERN_ROOM, SUM, RuleRecord
+from mjlab.rules.schema import MAX_SCALE
 from mjlab.rules.tape import REGISTERS, evaluate, may_occur, run_tape
-from mjlab.runs.bits import popcount
+from mjlab.runs.bits import pop_lowest, popcount
 from mjlab.runs.jit import inlined, routine
+from mjlab.runs.layout import Ints, Record, field
 
-PATTERN_ROOM, MAX_TAPE, MAX_EXCLUSIONS, MAX_SCALE = 251, 32_000, 4000, 100
-EVERY = 1000  # an exclusion takes away this many occurrences
-ALL_PLACES, NOWHERE = 63, PAIR + 1
+ALL_PLACES = 0b111111  # a bit for each of five sets and the pair
+NOWHERE = PAIR + 1  # the place of a winning tile that is in no set or pair
 
-SUM, SCALE, FU, DOUBLES = range(4)
-HIGHEST, ADDED, CAPPED = range(3)
 
-ENTRY = np.dtype(
-    [
-        ("value", np.int32, 2),  # concealed, open
-        *((name, np.int32) for name in ("start", "first_exclusion", "last_exclusion")),
-        *((name, np.bool_) for name in ("linked", "bonus", "alone", "losers")),
-    ],
-    align=True,
-)
+class Sheet(Record):
+    """The scorer's answer, and its working."""
 
-# A sheet is a kernel's scratch paper, and holds its answer.
-SHEET = np.dtype(
-    [
-        *((name, np.int64) for name in ("legal", "worth", "limit_hand", "total", "basic_points")),
-        ("found", np.int64),
-        ("patterns", np.int32, (PATTERN_ROOM, 3)),  # number, times, places if it is linked
-        ("reading", np.int16, COLUMNS),
-        ("wait", np.int64),
-        ("registers", np.int64, REGISTERS),
-        ("readings", np.int16, (MAX_READINGS, COLUMNS)),
-        ("candidates", np.uint8, PATTERN_ROOM),
-        ("trial", np.int32, (PATTERN_ROOM, 3)),
-        ("dropped", np.int32, PATTERN_ROOM),
-        ("links", np.int64, PAIR),
-    ],
-    align=True,
-)
+    legal: int  # whether the hand meets the minimum
+    worth: int  # the sum that payments multiply
+    limit_hand: int
+    total: int  # as the rules state it
+    basic_points: int
+    found: int  # how many rows of `patterns` count
+    patterns: Ints = field(np.int32, PATTERN_ROOM, 3)  # number, times, places if it is linked
+    reading: Ints = field(np.int16, COLUMNS)  # the best one
+    wait: int
+    registers: Ints = field(np.int64, REGISTERS)  # the features of the reading being tried
+    readings: Ints = field(np.int16, MAX_READINGS, COLUMNS)
+    candidates: Ints = field(np.uint8, PATTERN_ROOM)  # the patterns worth trying
+    trial: Ints = field(np.int32, PATTERN_ROOM, 3)  # as `patterns`, for the reading being tried
+    dropped: Ints = field(np.int32, PATTERN_ROOM)  # each pattern's excluded occurrences
+    links: Ints = field(np.int64, PAIR)  # for each set, a mask of those linked to it
+
 
 _GROUPS = np.array(sorted(range(32), key=int.bit_count)[6:])  # of two sets or more, smallest first
 
 
 @routine
-def link(rules: Any, start: int, reading: Any, sheet: Any) -> tuple[int, int]:
+def link(rules: RuleRecord, start: int, reading: Ints, sheet: Sheet) -> tuple[int, int]:
     """Account once: a pattern counts for each group of sets that are not yet linked to each other.
 
     Returns how many times it counts, and the places of the sets.
@@ -78,23 +69,23 @@ def link(rules: Any, start: int, reading: Any, sheet: Any) -> tuple[int, int]:
             continue
         joined, apart = 0, True
         for place in range(PAIR):
-            if group >> place & 1:
-                apart &= joined & sheet.links[place] == 0
+            if (group >> place) & 1:
+                apart &= (joined & sheet.links[place]) == 0
                 joined |= sheet.links[place]
         if not apart:
             continue
-        describe_sets(reading, group | 1 << PAIR, sheet.registers)
+        describe_sets(reading, group | (1 << PAIR), sheet.registers)
         if evaluate(rules.tape, start, sheet.registers) > 0:
             times, used, size = times + 1, used | group, popcount(group)
             for place in range(PAIR):
-                if joined >> place & 1:
+                if (joined >> place) & 1:
                     sheet.links[place] = joined
     describe_sets(reading, ALL_PLACES, sheet.registers)
     return times, used
 
 
 @inlined
-def shortlist(rules: Any, sheet: Any) -> int:
+def shortlist(rules: RuleRecord, sheet: Sheet) -> int:
     """List in `sheet.candidates` the patterns whose gates are open, and return their number."""
     summary, candidates = summarize(sheet.registers), 0
     for first in range(0, rules.patterns, 63):
@@ -103,14 +94,17 @@ def shortlist(rules: Any, sheet: Any) -> int:
             start = rules.entries[np.uint64(first + n)].start
             passed |= may_occur(rules.tape, start, summary) << n
         while passed:
-            number = np.uint64(first + popcount(~passed & passed - 1))
+            n, passed = pop_lowest(passed)
+            number = np.uint64(first + n)  # unsigned, so that numba does not check for a minus
             sheet.candidates[np.uint64(candidates)], sheet.dropped[number] = number, 0
-            candidates, passed = candidates + 1, passed & passed - 1
+            candidates += 1
     return candidates
 
 
 @routine
-def tally(rules: Any, reading: Any, sheet: Any, loser: Any) -> tuple[int, int, bool, bool]:
+def tally(
+    rules: RuleRecord, reading: Ints, sheet: Sheet, loser: bool
+) -> tuple[int, int, bool, bool]:
     """List in `sheet.trial` the patterns that count. Those that exclude others come first.
 
     Returns their number, the sum of their values, and whether that meets the minimum and is a
@@ -155,14 +149,14 @@ def tally(rules: Any, reading: Any, sheet: Any, loser: Any) -> tuple[int, int, b
 
 
 @routine
-def held_points(rules: Any, registers: Any) -> int:
+def held_points(rules: RuleRecord, registers: Ints) -> int:
     """The basic points of the pungs, kongs, pair and flowers, which a loser can score too."""
     points = rules.basic_points_flower * registers[f.FLOWERS]
     pungs, pairs = registers[f.PUNGS], registers[f.PAIRS]
     while pungs:
-        bit = pungs & -pungs
-        doubles = (bit & _SIMPLES == 0) + (bit & registers[f.CONCEALED_PUNGS] != 0)
-        points += rules.basic_points_pung << doubles + 2 * (bit & registers[f.KONGS] != 0)
+        bit = pungs & -pungs  # the lowest
+        doubles = ((bit & _SIMPLES) == 0) + ((bit & registers[f.CONCEALED_PUNGS]) != 0)
+        points += rules.basic_points_pung << (doubles + 2 * ((bit & registers[f.KONGS]) != 0))
         pungs ^= bit
     winds = popcount(pairs & registers[f.SEAT_WIND]) + popcount(pairs & registers[f.ROUND_WIND])
     return points + rules.basic_points_pair * (winds + popcount(pairs & _DRAGONS))
@@ -173,12 +167,12 @@ _DRAGONS = int(f.BIT[-3:].sum())
 
 
 @inlined
-def _basic_points(rules: Any, registers: Any) -> int:
+def _basic_points(rules: RuleRecord, registers: Ints) -> int:
     if registers[f.FORM] == SEVEN_PAIRS and rules.basic_points_seven_pairs:
         return rules.basic_points_seven_pairs
     points = held_points(rules, registers)
     points += rules.basic_points_wait if registers[f.WAIT] & (f.EDGE | f.CLOSED | f.SINGLE) else 0
-    concealed, drawn = registers[f.CLAIMS] == 0, registers[f.HOW] & f.SELF_DRAW != 0
+    concealed, drawn = registers[f.CLAIMS] == 0, (registers[f.HOW] & f.SELF_DRAW) != 0
     if rules.combine == FU and points == 0:
         # Pinfu forgoes the self-draw's fu, and an open hand is never left with none.
         points, drawn = 0 if concealed else 1, drawn and not concealed
@@ -191,7 +185,7 @@ def _basic_points(rules: Any, registers: Any) -> int:
 
 
 @inlined
-def worth_of(rules: Any, total: int, basic_points: int, limit_hand: bool) -> tuple[int, int]:
+def worth_of(rules: RuleRecord, total: int, basic_points: int, limit_hand: bool) -> tuple[int, int]:
     """A hand's total as the rules state it, and its worth: the sum that payments multiply."""
     if rules.combine == DOUBLES and not limit_hand:
         total = basic_points << min(total, 24)
@@ -212,7 +206,7 @@ def worth_of(rules: Any, total: int, basic_points: int, limit_hand: bool) -> tup
 
 
 @inlined
-def _wait(reading: Any, place: int, win: Any) -> int:
+def _wait(reading: Ints, place: int, win: WinRecord) -> int:
     """How the winning tile would have completed this place, or `NONE` if it could not have."""
     if place == NOWHERE:
         if reading[SHAPE] == KNITTED_STRAIGHT:
@@ -237,7 +231,7 @@ def _wait(reading: Any, place: int, win: Any) -> int:
 
 
 @routine
-def appraise(rules: Any, win: Any, sheet: Any) -> bool:
+def appraise(rules: RuleRecord, win: WinRecord, sheet: Sheet) -> bool:
     """Score the best reading onto the sheet. False if the hand is not complete."""
     rows = readings(win.counts, win.melds, rules.shapes, sheet.readings)
     if rows == 0:
@@ -250,12 +244,12 @@ def appraise(rules: Any, win: Any, sheet: Any) -> bool:
         waits = places = 0
         for place in range(NOWHERE + 1):
             wait = _wait(reading, place, win)
-            waits, places = waits | max(wait, 0), places | (wait != NONE) << place
-        only = rules.reads_only_wait and waits and not waits & (f.TWO_SIDED | f.DOUBLE_PAIR)
+            waits, places = waits | max(wait, 0), places | ((wait != NONE) << place)
+        only = rules.reads_only_wait and waits and not (waits & (f.TWO_SIDED | f.DOUBLE_PAIR))
         if only:
             only = only_wait(win.counts, reading, win.tile, rules.shapes)
         while places:
-            place, places = popcount(~places & places - 1), places & places - 1
+            place, places = pop_lowest(places)
             wait = _wait(reading, place, win)
             exposed = CLAIMED if wait == f.DOUBLE_PAIR and not win.how & f.SELF_DRAW else 0
             reading[place] |= exposed
@@ -265,7 +259,7 @@ def appraise(rules: Any, win: Any, sheet: Any) -> bool:
             points = _basic_points(rules, registers) if rules.combine >= FU else 0
             total, worth = worth_of(rules, total, points, limit_hand)
             # A limit hand outranks an ordinary one that adds up to as much.
-            rank = np.int64(legal), worth, np.int64(limit_hand), total, points
+            rank = int(legal), worth, int(limit_hand), total, points
             if rank > (sheet.legal, sheet.worth, sheet.limit_hand, sheet.total, sheet.basic_points):
                 sheet.legal, sheet.worth, sheet.limit_hand, sheet.total, sheet.basic_points = rank
                 sheet.found, sheet.wait = found, registers[f.WAIT]
@@ -279,7 +273,7 @@ def appraise(rules: Any, win: Any, sheet: Any) -> bool:
 
 
 @inlined
-def describe_best(sheet: Any) -> None:
+def describe_best(sheet: Sheet) -> None:
     """Put the best reading's features back in the registers, to try more patterns on it."""
     describe_sets(sheet.reading, ALL_PLACES, sheet.registers)
     sheet.registers[f.WAIT] = sheet.wait

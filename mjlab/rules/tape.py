@@ -9,7 +9,7 @@ the pattern to occur, and those that must be clear.
 """
 
 import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -18,11 +18,13 @@ from numpy.typing import NDArray
 from mjlab.rules.features import ANY, BY_SUIT, FEATURES, QUESTIONS, ZERO, suits_of
 from mjlab.runs.bits import popcount
 from mjlab.runs.jit import inlined, routine
+from mjlab.runs.layout import Ints
 
 AND, OR, WITHOUT, MEETS, WITHIN, UP, DOWN, COUNT, SUITS = range(9)
 PLUS, TIMES, EQUAL, LESS, MATCH, BOTH, FEATURE = range(9, 16)
 # Flags on a step: give up if its result is 0; its result is the answer.
 REQUIRED, LAST = 16, 32
+_OPERATION, _REGISTER = 0xF, 0xFFFF  # masks for the parts of a step
 
 REGISTERS, GATE = 1024, 2
 
@@ -39,7 +41,7 @@ def assemble(root: Node) -> NDArray[np.int64]:
         if FEATURES + len(written) >= REGISTERS:
             raise ValueError(f"it takes more than {REGISTERS - FEATURES} steps: simplify it")
         written[node] = FEATURES + len(written), len(words)
-        words.extend([operation | a << 16 | b << 32, *constants])
+        words.extend([operation | (a << 16) | (b << 32), *constants])
         return written[node][0]
 
     def register(node: Node) -> int:
@@ -52,7 +54,7 @@ def assemble(root: Node) -> NDArray[np.int64]:
         operation, a, b = node
         if operation == MATCH:
             fewest = min(mask.bit_count() for mask in b)
-            return step(node, MATCH, register(a), ZERO, len(b) | fewest << 8, *b)
+            return step(node, MATCH, register(a), ZERO, len(b) | (fewest << 8), *b)
         operation = AND if operation == BOTH else operation
         if isinstance(b, int):
             return step(node, operation, register(a), ZERO, b)
@@ -86,11 +88,11 @@ def _answers(register: int, holds: Callable[[int, int], bool]) -> int:
 
 
 def _has(value: int, mask: int, least: int) -> bool:
-    suits = sum(value >> shift & 511 > 0 for shift in (0, 16, 32))
+    suits = sum(((value >> shift) & 511) > 0 for shift in (0, 16, 32))
     return least <= (suits if mask == BY_SUIT else ((value & mask) % _CLEAR).bit_count())
 
 
-def _holds_one_of(register: int, masks: Any) -> int:
+def _holds_one_of(register: int, masks: Sequence[int]) -> int:
     return _answers(register, lambda m, least: all(_has(mask, m, least) for mask in masks))
 
 
@@ -125,9 +127,11 @@ def _between(node: Node, fewest: int, most: int) -> int:
         if mask != ANY:
             return gate
         gate |= _answers(register, lambda m, least: m == BY_SUIT and least <= fewest)
-        return gate | _CLEAR * _answers(register, lambda m, least: m == BY_SUIT and least > most)
-    gate |= _answers(register, lambda m, least: m != 0 and mask & ~m == 0 and least <= fewest)
-    return gate | _CLEAR * _answers(register, lambda m, n: m != 0 and m & ~mask == 0 and n > most)
+        return gate | (_CLEAR * _answers(register, lambda m, least: m == BY_SUIT and least > most))
+    gate |= _answers(register, lambda m, least: m != 0 and (mask & ~m) == 0 and least <= fewest)
+    return gate | (
+        _CLEAR * _answers(register, lambda m, n: m != 0 and (m & ~mask) == 0 and n > most)
+    )
 
 
 @functools.lru_cache(maxsize=4096)
@@ -136,7 +140,7 @@ def _gate(node: Node) -> int:
     if isinstance(node, int):
         return 0
     if found := _masked(node):
-        return _holds_one_of(found[0], [1 << n for n in range(64) if found[1] >> n & 1])
+        return _holds_one_of(found[0], [1 << n for n in range(64) if (found[1] >> n) & 1])
     operation, a, b = node
     if operation == MEETS:
         return _gate((AND, a, b))
@@ -177,21 +181,21 @@ def features_read(node: Node) -> set[Node]:
 
 
 @inlined
-def may_occur(tape: Any, start: int, summary: int) -> bool:
+def may_occur(tape: Ints, start: int, summary: int) -> bool:
     """False if the reading with this summary cannot have the pattern."""
     at = np.uint64(start)
-    return (tape[at] & ~summary) | (tape[at + np.uint64(1)] & summary) == 0
+    return ((tape[at] & ~summary) | (tape[at + np.uint64(1)] & summary)) == 0
 
 
 @inlined
-def run_tape(tape: Any, start: int, registers: Any) -> int:
+def run_tape(tape: Ints, start: int, registers: Ints) -> int:
     """How many times the pattern whose tape begins at `start` occurs."""
     at, free = np.uint64(start + GATE), FEATURES
     while True:
         word, constant = tape[at], tape[at + np.uint64(1)]
-        a, b = registers[word >> 16 & 0xFFFF], registers[word >> 32 & 0xFFFF] | constant
+        a, b = registers[(word >> 16) & _REGISTER], registers[(word >> 32) & _REGISTER] | constant
         at += np.uint64(2)
-        operation = word & 15
+        operation = word & _OPERATION
         if operation == AND:
             result = a & b
         elif operation == OR:
@@ -199,9 +203,9 @@ def run_tape(tape: Any, start: int, registers: Any) -> int:
         elif operation == WITHOUT:
             result = a & ~b
         elif operation == MEETS:
-            result = np.int64(a & b != 0)
+            result = np.int64((a & b) != 0)
         elif operation == WITHIN:
-            result = np.int64(a & ~b == 0)
+            result = np.int64((a & ~b) == 0)
         elif operation == UP:
             result = a << b
         elif operation == DOWN:
@@ -220,16 +224,17 @@ def run_tape(tape: Any, start: int, registers: Any) -> int:
             result = np.int64(a < b)
         else:  # MATCH: a bit for each of the masks that follow, set if `a` holds all of it
             result = 0
-            if popcount(a) >= b >> 8:
-                for n in range(b & 63):
-                    result |= np.int64(tape[at + np.uint64(n)] & ~a == 0) << n
-            at += np.uint64(b & 63)
+            masks, fewest_bits = b & 63, b >> 8
+            if popcount(a) >= fewest_bits:
+                for n in range(masks):
+                    result |= np.int64((tape[at + np.uint64(n)] & ~a) == 0) << n
+            at += np.uint64(masks)
         if word & LAST or (word & REQUIRED and result == 0):
             return result
-        registers[free & 0xFFFF] = result
+        registers[free & _REGISTER] = result  # the mask spares numba's check for a minus
         free += 1
 
 
 @routine
-def evaluate(tape: Any, start: int, registers: Any) -> int:
+def evaluate(tape: Ints, start: int, registers: Ints) -> int:
     return run_tape(tape, start, registers)

@@ -48,7 +48,7 @@ def _layers(tiles: Iterable[tuple[int, str]]) -> tuple[int, ...]:
     layers = [0] * 5
     for rank, suit in tiles:
         bit = 1 << ("mpsz".index(suit) * 16 + rank - 1)
-        layers[min(sum(layer & bit > 0 for layer in layers), 4)] |= bit
+        layers[min(sum((layer & bit) > 0 for layer in layers), 4)] |= bit
     if layers[4]:
         raise ValueError("there are only four copies of a tile")
     return tuple(layers[:4])

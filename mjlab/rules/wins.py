@@ -11,7 +11,7 @@ import numpy as np
 from mjlab.hands import readings
 from mjlab.hands.hand import Hand, Meld, hand, tile, tiles
 from mjlab.hands.tiles import NAMES, SEATS, kind
-from mjlab.rules.features import CIRCUMSTANCES, FLAGS, WIN
+from mjlab.rules.features import CIRCUMSTANCES, FLAGS, WinRecord
 from mjlab.runs.inputs import plain, unknown
 
 # Each circumstance, what it brings with it, and what it rules out.
@@ -25,7 +25,7 @@ _CONFLICTS = [
 ]
 
 
-def wind(name: Any, what: str) -> int:
+def wind(name: object, what: str) -> int:
     """0 to 3, from "E", "east", "1z" or 東."""
     if isinstance(name, str):
         try:
@@ -47,7 +47,7 @@ def dora_of(indicator: int) -> int:
 
 def meld_code(meld: Meld) -> int:
     form = {"chow": readings.CHOW, "pung": readings.PUNG, "kong": readings.KONG}[meld.form]
-    return meld.kind | form | readings.CLAIMED * meld.claimed
+    return meld.kind | form | (readings.CLAIMED * meld.claimed)
 
 
 @dataclass(frozen=True)
@@ -72,13 +72,13 @@ class Win:
         return [name for name in (*self.hand.tiles, *melded) if name[0] == "0"]
 
     @property
-    def record(self) -> Any:
+    def record(self) -> WinRecord:
         melds = [*map(meld_code, self.hand.melds), *[readings.NONE] * readings.PAIR]
         how = sum(FLAGS[name] for name in self.how)
         how |= FLAGS["with_flowers"] * (self.flowers is not None)
         doras = self.doras(self.indicators), self.doras(self.ura), self.red_fives
         fields = kind(self.tile), self.seat, self.round, how, self.flowers or 0, *map(len, doras)
-        return np.array([(self.hand.counts, melds[: readings.PAIR], *fields)], WIN)[0]
+        return np.array([(self.hand.counts, melds[: readings.PAIR], *fields)], WinRecord.dtype)[0]
 
 
 def win_of(
@@ -109,13 +109,13 @@ def win_of(
     shown = tuple(tiles(indicators)), tuple(tiles(ura))
     winds = wind(seat, "seat"), wind(round, "round")
     win = Win(
-        before.add(winning_tile), winning_tile, *winds, frozenset(how), *shown, _bits(flowers)
+        before.add(winning_tile), winning_tile, *winds, frozenset(how), *shown, flower_mask(flowers)
     )
     _check(win)
     return win
 
 
-def _bits(flowers: Any) -> int | None:
+def flower_mask(flowers: object) -> int | None:
     if flowers is None:
         return None
     digits = re.sub(r"[\s,]", "", flowers) if isinstance(flowers, str) else "?"
@@ -124,7 +124,7 @@ def _bits(flowers: Any) -> int | None:
             f"flowers must be text with each of 1-4 (flowers) and 5-8 (seasons) at most once, "
             f'such as "26", not {flowers!r}'
         )
-    return sum(1 << int(digit) - 1 for digit in digits)
+    return sum(1 << (int(digit) - 1) for digit in digits)
 
 
 def _check(win: Win) -> None:

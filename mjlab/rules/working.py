@@ -4,7 +4,7 @@ No pattern has to say so itself: they are the fewest sets with which its express
 """
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from mjlab.hands.hand import notation
 from mjlab.hands.readings import CLAIMED, HONORS, KIND, KONG, NONE, PAIR, PUNG, SHAPE
@@ -13,8 +13,10 @@ from mjlab.hands.tiles import NAMES, kind
 from mjlab.rules import features as f
 from mjlab.rules.patterns import Pattern
 from mjlab.rules.rulesets import RuleSet
+from mjlab.rules.scoring import Sheet
 from mjlab.rules.tape import evaluate
 from mjlab.rules.wins import Win
+from mjlab.runs.layout import Ints
 
 Groups = list[tuple[str, ...]]
 
@@ -34,28 +36,28 @@ class Line(NamedTuple):
         return " ".join(map(notation, self.tiles))
 
 
-def groups_of(win: Win, reading: Any) -> dict[int, tuple[str, ...]]:
+def groups_of(win: Win, reading: Ints) -> dict[int, tuple[str, ...]]:
     """The tiles at each place of a reading. Those of a special shape are at `NONE`."""
     groups = {place: meld.tiles for place, meld in enumerate(win.hand.melds)}
     loose = list(win.hand.tiles)
     for place, group in enumerate(reading[: PAIR + 1].tolist()):
         if group != NONE and place not in groups:
-            steps = (0, 0) if place == PAIR else (0, 0, 0) if group & KONG == PUNG else (0, 1, 2)
+            steps = (0, 0) if place == PAIR else (0, 0, 0) if (group & KONG) == PUNG else (0, 1, 2)
             kinds = [(group & KIND) + step for step in steps]
             groups[place] = tuple(loose.pop([*map(kind, loose)].index(k)) for k in kinds)
     return ({NONE: tuple(loose)} if loose else {}) | groups
 
 
-def working(rules: RuleSet, win: Win, sheet: Any, values: Mapping[str, int]) -> list[Line]:
+def working(rules: RuleSet, win: Win, sheet: Sheet, values: Mapping[str, int]) -> list[Line]:
     lines = []
     for number, times, places in sheet["patterns"][: sheet["found"]].tolist():
         entry = rules.entries[name := rules.order[number]]
-        title = entry.title + f" ×{times}" * (times > 1)
+        title = f"{entry.title} ×{times}" if times > 1 else entry.title
         lines.append(Line(name, title, values[name], _tiles(entry.pattern, win, sheet, places)))
     return sorted(lines, key=lambda line: -line.value)
 
 
-def _tiles(pattern: Pattern, win: Win, sheet: Any, linked: int) -> Groups:
+def _tiles(pattern: Pattern, win: Win, sheet: Sheet, linked: int) -> Groups:
     reading, registers = sheet["reading"], sheet["registers"].copy()
     registers[f.WAIT] = sheet["wait"]
     groups = groups_of(win, reading)
@@ -66,7 +68,7 @@ def _tiles(pattern: Pattern, win: Win, sheet: Any, linked: int) -> Groups:
 
     whole = times(_FEWEST_FIRST[-1])
     if places := linked or next(places for places in _FEWEST_FIRST if times(places) == whole):
-        sets = [tiles for place, tiles in groups.items() if place != NONE and places >> place & 1]
+        sets = [tiles for place, tiles in groups.items() if place != NONE and (places >> place) & 1]
         return sets or list(groups.values())  # a special shape's pairs have no place
     bonuses = {
         f.DORA: win.doras(win.indicators),
@@ -76,7 +78,7 @@ def _tiles(pattern: Pattern, win: Win, sheet: Any, linked: int) -> Groups:
     if bonus := [tuple(tiles) for feature, tiles in bonuses.items() if feature in pattern.reads]:
         return bonus
     if not pattern.reads & _OF_TILES:
-        return [(win.tile,)] * (f.WAIT in pattern.reads)
+        return [(win.tile,)] if f.WAIT in pattern.reads else []
     if pattern.counted:  # such as a tile used four times: take away each kind that it can spare
         for bit in f.BIT:
             kept = registers.copy()
@@ -89,7 +91,7 @@ def _tiles(pattern: Pattern, win: Win, sheet: Any, linked: int) -> Groups:
     return list(groups.values())
 
 
-def basic_working(rules: RuleSet, win: Win, sheet: Any) -> list[Line]:
+def basic_working(rules: RuleSet, win: Win, sheet: Sheet) -> list[Line]:
     """The items that add up to a win's fu or basic points; none where the rules have neither."""
     settings, reading = rules.settings, sheet["reading"]
     if settings["combine"] not in ("fu", "doubles") or sheet["limit_hand"]:
@@ -105,9 +107,9 @@ def basic_working(rules: RuleSet, win: Win, sheet: Any) -> list[Line]:
     for place, group in enumerate(reading[:PAIR].tolist()):
         if group != NONE and group & PUNG:
             outside, concealed, kong = (
-                group & KIND in ORPHANS,
+                (group & KIND) in ORPHANS,
                 not group & CLAIMED,
-                group & KONG == KONG,
+                (group & KONG) == KONG,
             )
             title = f"{'Concealed' if concealed else 'Open'} {'kong' if kong else 'pung'}"
             title += " of terminals or honors" if outside else " of simples"

@@ -5,13 +5,15 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
+from mjlab.runs.executors import Executor
+
 R = TypeVar("R")
 
 _NOW: ContextVar[tuple[dict[str, Any], dict[str, Any]] | None] = ContextVar("afresh", default=None)
 
 
 @contextmanager
-def afresh(*, workers: int | None = None, executor: Any = None) -> Iterator[None]:
+def afresh(*, workers: int | None = None, executor: Executor = None) -> Iterator[None]:
     """Within this, each stored result is computed once, when it is first asked for."""
     token = _NOW.set(({"workers": workers, "executor": executor}, {}))
     try:

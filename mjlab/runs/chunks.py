@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mjlab.runs import files
-from mjlab.runs.executors import pool
+from mjlab.runs.executors import Executor, pool
 from mjlab.runs.progress import note, progress_bar, warn
 from mjlab.runs.sources import cache_folder
 
@@ -59,7 +59,7 @@ def run(
     job: Job,
     *,
     workers: int | None = None,
-    executor: Any = None,
+    executor: Executor = None,
     checkpoint: Path | None = None,
     whole: bool = False,
 ) -> Tally:

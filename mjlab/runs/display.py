@@ -1,4 +1,4 @@
-"""Show users' text in a notebook as they typed it."""
+"""Small helpers for the text that results show."""
 
 import functools
 from collections.abc import Callable
@@ -15,3 +15,8 @@ def without_maths(method: Callable[[T], str]) -> Callable[[T], str]:
         return f'<div class="tex2jax_ignore mathjax_ignore">{method(self)}</div>'
 
     return wrapped
+
+
+def counted(number: int, noun: str) -> str:
+    """Such as "1 hand" or "1,200 hands"."""
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"

@@ -4,11 +4,14 @@ import logging
 import os
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from mjlab.runs.inputs import how_to_install, whole_number
+
+Executor = Any  # of `concurrent.futures`, a Dask client, or None for threads of our own
+Client = Any  # Dask's, which is optional
 
 MAX_WORKERS = 4096
 PATIENCE = 60.0  # seconds that a cluster may be without workers
@@ -25,7 +28,7 @@ def cores() -> int:
 
 
 @contextmanager
-def pool(workers: int | None, executor: Any) -> Iterator[Pool]:
+def pool(workers: int | None, executor: Executor) -> Iterator[Pool]:
     """Threads of our own, or else the user's executor or Dask client, which is left running."""
     if workers is not None:
         workers = whole_number(workers, "workers", 1, MAX_WORKERS)
@@ -54,7 +57,7 @@ def pool(workers: int | None, executor: Any) -> Iterator[Pool]:
         raise ConnectionError("the Dask scheduler has gone away, or cancelled the work") from error
 
 
-def _answers(client: Any) -> bool:
+def _answers(client: Client) -> bool:
     try:
         client.nthreads()
     except Exception:
@@ -62,7 +65,7 @@ def _answers(client: Any) -> bool:
     return True
 
 
-def _cluster_width(client: Any) -> Callable[[], int]:
+def _cluster_width(client: Client) -> Callable[[], int]:
     """Counts a cluster's threads once a second. Dask itself would wait for ever with none."""
     threads, asked, last_seen = 0, float("-inf"), time.monotonic()
 
@@ -84,18 +87,18 @@ def _cluster_width(client: Any) -> Callable[[], int]:
 
 
 @contextmanager
-def cluster(address: str | None) -> Iterator[Any]:
+def cluster(address: str | None) -> Iterator[Client]:
     """A client of the Dask scheduler at this address, or None without one."""
     if address is None:
         yield None
         return
     try:
-        from distributed import Client
+        import distributed
     except ImportError:
         mend = how_to_install("dask[distributed]")
         raise ValueError(f"a scheduler needs Dask: {mend}") from None
     try:
-        client = Client(address, timeout=CONNECT, set_as_default=False)
+        client = distributed.Client(address, timeout=CONNECT, set_as_default=False)
     except (OSError, ValueError) as error:
         raise ValueError(f"no Dask scheduler answers at {address}: {error}") from None
     # A lost scheduler is reported in one line, by `pool`.

@@ -105,7 +105,7 @@ def parse_toml(text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        curly = "; use straight quotes" * bool(re.search(r"(?m)(=|^)\s*[“”‘’]", text))
+        curly = "; use straight quotes" if re.search(r"(?m)(=|^)\s*[“”‘’]", text) else ""
         raise ValueError(f"not valid TOML: {error}{curly}") from None
 
 

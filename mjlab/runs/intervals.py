@@ -1,4 +1,6 @@
-"""Confidence intervals for shares that are counted in groups, such as a deal's four hands."""
+"""Errors and intervals for what is counted in groups, such as a deal's four hands."""
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,6 +9,34 @@ from scipy.special import betaincinv
 Floats = NDArray[np.float64]
 
 Z = 1.959963984540054  # standard errors on either side of a 95% interval
+
+
+class Estimate(NamedTuple):
+    """A mean and its standard error. From `low` to `high` is its 95% normal interval."""
+
+    mean: float
+    error: float
+
+    @classmethod
+    def of(cls, total: float, squares: float, groups: int, members: int = 1) -> "Estimate":
+        """The mean of a group's member, from the sum of the groups' totals and of their squares."""
+        error = share_error(np.array(total, float), np.array(squares, float), groups, members)
+        return cls(float(total / (groups * members)), float(error))
+
+    @property
+    def low(self) -> float:
+        return self.mean - Z * self.error
+
+    @property
+    def high(self) -> float:
+        return self.mean + Z * self.error
+
+    @property
+    def interval(self) -> dict[str, float]:
+        return {"mean": self.mean, "low": self.low, "high": self.high}
+
+    def times(self, factor: float) -> "Estimate":
+        return Estimate(self.mean * factor, self.error * abs(factor))
 
 
 def share_error(hits: Floats, squares: Floats, groups: int, members: int) -> Floats:
@@ -19,7 +49,7 @@ def share_error(hits: Floats, squares: Floats, groups: int, members: int) -> Flo
 
 
 def share_interval(
-    hits: Floats, squares: Floats, groups: int, members: int, level: float
+    hits: Floats, squares: Floats, groups: int, members: float, level: float
 ) -> tuple[Floats, Floats]:
     """Clopper and Pearson's interval at the effective sample size (Korn and Graubard's method).
 

@@ -13,8 +13,10 @@ from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 import numba
 import numpy as np
+from numba.extending import intrinsic
 
 from mjlab.runs import linking
+from mjlab.runs.layout import Internal, Ints, Record, field, place_of
 from mjlab.runs.progress import note
 from mjlab.runs.sources import cache_folder
 
@@ -85,7 +87,12 @@ def inlined(function: Callable[P, R]) -> Callable[P, R]:
     return Compiled(function, inline=True)  # type: ignore[return-value]
 
 
-def direct(function: Any, *fixed: Any) -> Callable[..., Any]:
+def macro(function: Callable[P, R]) -> Callable[P, R]:
+    """A line or two that is pasted into each caller. Unlike a routine, it may return records."""
+    return numba.njit(function, inline="always")
+
+
+def direct(function: Callable[..., Any], *fixed: object) -> Callable[..., Any]:
     """A routine with its first arguments given, for Python to call many times, cheaply.
 
     All its callers must pass the same types.
@@ -93,23 +100,49 @@ def direct(function: Any, *fixed: Any) -> Callable[..., Any]:
     return (linking.bound if aids().linking else functools.partial)(function, *fixed)
 
 
+def address_of(function: Callable[..., int], value: object, record: object) -> int:
+    """For `call_at`: where a routine of such a value and record is, or 0 if there is no telling."""
+    return linking.address_of(function, value, record) if aids().linking else 0
+
+
+def _call_at(_: Internal, address: Internal, value: Internal, record: Internal) -> Internal:
+    signature = numba.int64(numba.int64, value, numba.int64)
+    if aids().linking:
+        return signature, linking.emit_call_at
+    return signature, lambda context, builder, _, args: args[0]  # there is no address to call
+
+
+# For kernels: `call_at(address, value, record's address)` calls a routine that was chosen at run
+# time, and so need not be compiled unless it is used.
+call_at = intrinsic(_call_at)
+
+
 # The trial: a record goes from Python through each sort of call.
 
 
+class _Trial(Record):
+    numbers: Ints = field(np.int64, 2)
+
+
 @routine
-def _count_up(numbers: Any) -> int:
+def _count_up(numbers: Ints) -> int:
     numbers[0] += 1
     return numbers[0]
 
 
 @inlined
-def _count_twice(numbers: Any) -> int:
+def _count_twice(numbers: Ints) -> int:
     return _count_up(numbers) + _count_up(numbers)
 
 
 @routine
-def _try_calls(record: Any) -> int:
-    return _count_twice(record.numbers)
+def _count_in(more: int, record: _Trial) -> int:
+    return more + _count_twice(record.numbers)
+
+
+@routine
+def _try_calls(record: _Trial, function: int, place: int) -> int:
+    return call_at(function, 10, place) if function else _count_in(10, record)
 
 
 _choosing = threading.RLock()
@@ -118,12 +151,13 @@ _chosen: list[Aids] = []  # the last is in use, or on trial
 
 def _works(using: Aids) -> bool:
     _chosen.append(using)
-    trial: Any = _count_up, _count_twice, _try_calls
-    record = np.zeros(1, [("numbers", np.int64, 2)])[0]
+    trial: Any = _count_up, _count_twice, _count_in, _try_calls
+    record = _Trial()
     try:
         for function in trial:
             function.built = function.build(using)
-        return direct(_try_calls, record)() == 1 + 2
+        addresses = address_of(_count_in, 10, record), place_of(record)
+        return direct(_try_calls, record)(*addresses) == 10 + 1 + 2
     except Exception:  # changed internals can raise anything
         return False
 

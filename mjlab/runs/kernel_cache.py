@@ -5,7 +5,6 @@ import functools
 import hashlib
 import pickle
 import sys
-from typing import Any
 
 import numba
 import numpy as np
@@ -13,6 +12,7 @@ from numba.core import caching, serialize
 
 from mjlab.runs import linking
 from mjlab.runs.files import write
+from mjlab.runs.layout import Internal
 from mjlab.runs.progress import note
 from mjlab.runs.sources import cache_folder
 
@@ -22,12 +22,12 @@ _CHECKSUM = 32  # bytes at the head of each file
 class _Locator:
     """Tells numba where a kernel is cached: outside the install, which may be read-only."""
 
-    def __init__(self, function: Any) -> None:
+    def __init__(self, function: Internal) -> None:
         self.folder = cache_folder(function.__module__)
         self.line = function.__code__.co_firstlineno
 
     @classmethod
-    def from_function(cls, function: Any, file: str) -> "_Locator":
+    def from_function(cls, function: Internal, file: str) -> "_Locator":
         return cls(function)
 
     def ensure_cache_path(self) -> None:
@@ -48,10 +48,10 @@ class _Store(caching.CompileResultCacheImpl):
 
     _locator_classes = (_Locator,)
 
-    def reduce(self, compiled: Any) -> Any:
+    def reduce(self, compiled: Internal) -> Internal:
         return linking.links_of(compiled), super().reduce(compiled)
 
-    def rebuild(self, context: Any, saved: Any) -> Any:
+    def rebuild(self, context: Internal, saved: Internal) -> Internal:
         links, code = saved
         for wanted in links:
             linking.link(wanted)
@@ -65,21 +65,21 @@ class _Files:
     would crash Python rather than raise an error.
     """
 
-    def __init__(self, function: Any, linked: bool) -> None:
+    def __init__(self, function: Internal, linked: bool) -> None:
         self.folder, self.name = cache_folder(function.__module__), function.__name__
         versions = numba.__version__, np.__version__, sys.version_info[:2]
         self.made_with = linked, numba.config.BOUNDSCHECK, *versions
 
-    def _file(self, key: Any) -> Any:
+    def _file(self, key: Internal) -> Internal:
         digest = hashlib.sha256(repr((key, self.made_with)).encode()).hexdigest()
         return self.folder / f"{self.name}-{digest[:16]}.kernel"
 
-    def load(self, key: Any) -> Any:
+    def load(self, key: Internal) -> Internal:
         content = self._file(key).read_bytes()
         checksum, code = content[:_CHECKSUM], content[_CHECKSUM:]
         return pickle.loads(code) if hashlib.sha256(code).digest() == checksum else None
 
-    def save(self, key: Any, compiled: Any) -> None:
+    def save(self, key: Internal, compiled: Internal) -> None:
         code = serialize.dumps(compiled)
         write(self._file(key), hashlib.sha256(code).digest() + code, overwrite=True)
 
@@ -89,11 +89,11 @@ class _Cache(caching.FunctionCache):
 
     _impl_class = _Store
 
-    def __init__(self, function: Any, linked: bool) -> None:
+    def __init__(self, function: Internal, linked: bool) -> None:
         super().__init__(function)
         self._cache_file = _Files(function, linked)
 
-    def load_overload(self, signature: Any, context: Any) -> Any:
+    def load_overload(self, signature: Internal, context: Internal) -> Internal:
         try:
             compiled = super().load_overload(signature, context)
         except OSError:
@@ -102,7 +102,7 @@ class _Cache(caching.FunctionCache):
             _announce()
         return compiled
 
-    def save_overload(self, signature: Any, compiled: Any) -> None:
+    def save_overload(self, signature: Internal, compiled: Internal) -> None:
         with contextlib.suppress(OSError, ValueError):
             super().save_overload(signature, compiled)
 
@@ -112,6 +112,6 @@ def _announce() -> None:
     note("mjlab is compiling its kernels. This happens once; they are kept for next time.")
 
 
-def keep(dispatcher: Any, *, linked: bool) -> None:
+def keep(dispatcher: Internal, *, linked: bool) -> None:
     """Have numba load and save this function's machine code."""
     dispatcher._cache = _Cache(dispatcher.py_func, linked)

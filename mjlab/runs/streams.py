@@ -12,6 +12,9 @@ from numpy.typing import NDArray
 
 from mjlab.runs.jit import inlined, routine
 
+Stream = NDArray[np.uint64]  # a generator's four words of state
+Word = Any  # 64 unsigned bits, or an array or vector of them
+
 MAX_SEED = 2**64 - 1
 _1, _3, _11, _24, _40 = map(np.uint64, (1, 3, 11, 24, 40))  # or numba would mix in floats
 
@@ -28,7 +31,7 @@ def streams(seed: int, chunk: int, count: int) -> NDArray[np.uint64]:
     return np.array(state)
 
 
-def _step(a: Any, b: Any, c: Any, counter: Any) -> tuple[Any, Any, Any, Any, Any]:
+def _step(a: Word, b: Word, c: Word, counter: Word) -> tuple[Word, Word, Word, Word, Word]:
     """The next random word, followed by the next state."""
     word = a + b + counter
     return word, b ^ (b >> _11), c + (c << _3), ((c << _24) | (c >> _40)) + word, counter + _1
@@ -38,7 +41,7 @@ step = inlined(_step)
 
 
 @routine
-def branch(parent: Any, number: int, state: Any) -> None:
+def branch(parent: Stream, number: int, state: Stream) -> None:
     """Start the stream with this number, so that no chunk size can change what it gives."""
     for word in range(4):
         state[word] = parent[word]
@@ -48,7 +51,13 @@ def branch(parent: Any, number: int, state: Any) -> None:
 
 
 @inlined
-def below(state: Any, bound: int) -> int:
+def below(state: Stream, bound: int) -> int:
     """A number from 0 up to a bound of at most 2**20, each as likely to one part in 2**23."""
     word, state[0], state[1], state[2], state[3] = step(state[0], state[1], state[2], state[3])
-    return np.int64(word >> np.uint64(21)) * bound >> 43  # type: ignore[return-value]
+    return (np.int64(word >> np.uint64(21)) * bound) >> 43  # type: ignore[return-value]
+
+
+@inlined
+def uniform(state: Stream) -> float:
+    """A number between 0 and 1, in steps of 2**-20."""
+    return (below(state, 1 << 20) + 0.5) / (1 << 20)

@@ -15,6 +15,8 @@ from typing import Any
 
 from mjlab.runs.display import without_maths
 
+Answer = Any  # whatever a learner gives
+
 
 @dataclass(frozen=True)
 class Verdict:

@@ -16,6 +16,7 @@ from mjlab.hands.art import svg
 from mjlab.hands.hand import LARGEST, Meld
 from mjlab.hands.notation import notation, read, tiles
 from mjlab.hands.tiles import COPIES, KINDS, NAMES, RED_FIVES, describe, in_order, kind
+from mjlab.runs.display import counted
 
 PALETTE = (*NAMES[:9], "0m", *NAMES[9:18], "0p", *NAMES[18:27], "0s", *NAMES[27:])
 # What a click adds: steps from the tile that was clicked.
@@ -122,11 +123,11 @@ class TilePicker(anywidget.AnyWidget):
             self.loose, self.melds, self.problem = [], [], str(error)
         held = [(describe(name), [name]) for name in self.loose]
         held += [(f"{meld.form} {meld}", list(meld.faces)) for meld in self.melds]
-        full = ": click one to make room" * (self.size == self.most)
+        full = ": click one to make room" if self.size == self.most else ""
         self.shown = {
             "text": self.value,
             "problem": self.problem,
-            "count": f"{self.size} tile{'s' * (self.size != 1)}{full}",
+            "count": counted(self.size, "tile") + full,
             "held": held,
             "free": {form: [n for n in PALETTE if self._addition(n, form)] for form in self.forms},
         }

@@ -79,11 +79,11 @@ class Distance(NamedTuple):
         return "ready (shanten 0)" if "" in self.useful else "ready after a discard (shanten 0)"
 
     def lines(self) -> list[str]:
-        return [
-            f"  {f'discard {name}, then ' * bool(name)}{'useful' if self.shanten else 'waits'}: "
-            f"{notation(tiles)} ({_copies(tiles)})"
-            for name, tiles in self.useful.items()
-        ]
+        lines = []
+        for name, tiles in self.useful.items():
+            line = f"{'useful' if self.shanten else 'waits'}: {notation(tiles)} ({_copies(tiles)})"
+            lines.append(f"  discard {name}, then {line}" if name else f"  {line}")
+        return lines
 
     def html(self) -> str:
         rows = "".join(
@@ -119,7 +119,7 @@ class Overview:
 
     @without_maths
     def _repr_html_(self) -> str:
-        html = f"<p>{escape(self.note)}</p>" * bool(self.note)
+        html = f"<p>{escape(self.note)}</p>" if self.note else ""
         html += scores_html(self.scores) if self.scores else ""
         for names, distance in self.distances:
             html += f"<p><b>{distance.words.capitalize()}</b> in {escape(', '.join(names))}</p>"

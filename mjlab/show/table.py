@@ -7,16 +7,16 @@ import ipywidgets as widgets
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
+from mjlab.game import events as e
+from mjlab.game.log import Game
+from mjlab.game.position import Position
+from mjlab.game.replay import FLOWERS, Step, position_at, steps, steps_until
+from mjlab.game.state import DECLARED, DRAWN, KIND_OF, TAKEN, TILE_NAMES
 from mjlab.hands.readings import NONE
 from mjlab.hands.tiles import SEATS, describe
-from mjlab.rules import view as v
-from mjlab.rules.position import Position
 from mjlab.show.explorer import Explorer, menu
 from mjlab.show.style import BLUE, INK, RED, Picture, styled
 from mjlab.show.tiles import ASPECT, draw_tiles
-from mjlab.table import events as e
-from mjlab.table.games import Game
-from mjlab.table.moments import FLOWERS, Step, position_at, steps, steps_until
 
 # Lengths are in tile widths, and each seat has a band: its hand, and below that its river.
 _LEFT, _WIDTH, _BAND, _HEAD, _LINE, _INCHES = -4.2, 24.6, 3.2, 2.3, 0.62, 0.35
@@ -25,9 +25,9 @@ _FELT, _SMALL = "#E3EFE6", 0.76
 
 @styled
 def plot_table(game: Game, step: int | None = None) -> Picture:
-    """All four hands just after a step of `moments.steps(game)`; by default, at the end."""
+    """All four hands just after a step of `replay.steps(game)`; by default, at the end."""
     now = steps_until(game, step)[-1]
-    table = game._table(now.events)
+    table = game._replay(now.events).table
     seen = [Position(game.rules, table["public"], own) for own in table["own"]]
     return _plot(seen, now, game.players, _result(game) if now.move == "end" else [])
 
@@ -77,15 +77,18 @@ def _result(game: Game) -> list[str]:
     for what, seat, item, detail in game.log.tolist():
         if what == e.TOTAL:
             basic = "fu" if rules.settings["combine"] == "fu" else "basic points"
-            total = f"{item:,} {rules.settings['unit']}" + f", {detail} {basic}" * bool(detail)
+            total = f"{item:,} {rules.settings['unit']}"
+            if detail:
+                total += f", {detail} {basic}"
             lines.append(f"{SEATS[seat]} scores {total}")
             mark = ": "
         elif what == e.SCORED:
             lines[-1] += mark + rules.entries[rules.order[item]].title
-            lines[-1] += f" ×{detail}" * (detail > 1)
+            if detail > 1:
+                lines[-1] += f" ×{detail}"
             mark = ", "
     if under := game._events(e.URA)[: len(game._events(e.TURNED_UP)), 2].tolist():
-        tiles = ", ".join(describe(v.TILE_NAMES[tile]) for tile in under)
+        tiles = ", ".join(describe(TILE_NAMES[tile]) for tile in under)
         lines.append(f"Under the indicators: {tiles}")
     if ready := [SEATS[seat] for seat in game._events(e.READY)[:, 1]]:
         lines.append(f"Ready: {', '.join(ready)}")
@@ -111,7 +114,8 @@ def _plot(seen: list[Position], now: Step, players: dict[str, str], result: list
     if shown := first.indicators:
         xs = [_WIDTH - 0.6 - 0.8 * n for n in range(len(shown))][::-1]
         draw_tiles(ax, shown, xs, 0.7, width=_SMALL)
-        ax.text(xs[0] - 0.6, 0.5, "Dora indicator" + "s" * (len(xs) > 1), size=12, ha="right")
+        label = "Dora indicators" if len(xs) > 1 else "Dora indicator"
+        ax.text(xs[0] - 0.6, 0.5, label, size=12, ha="right")
     for number, seat in enumerate(SEATS):
         top, move = -number * _BAND, now.move if now.seat == seat else ""
         ax.add_patch(Rectangle((_LEFT, top), _WIDTH - _LEFT, 0.12 - _BAND, fc=_FELT, zorder=0))
@@ -120,7 +124,8 @@ def _plot(seen: list[Position], now: Step, players: dict[str, str], result: list
         _hand(ax, first, hands.get(seat), seat, top - 0.9, "win" if won else move)
         _river(ax, first, number, top - 2.25, move in ("discard", "riichi"))
     key = "Below each hand, its discards.  • just drawn   pale: claimed"
-    key += "   blue bar: riichi" * bool(first.rules.settings["play.riichi"])
+    if first.rules.settings["play.riichi"]:
+        key += "   blue bar: riichi"
     ax.text(_LEFT + 0.2, foot - 0.45, key + "   frame: this move", size=10.5, color="#555555")
     for number, line in enumerate(lines, 1):
         ax.text(_LEFT + 0.2, foot - 0.65 - _LINE * number, line, size=12)
@@ -130,14 +135,14 @@ def _plot(seen: list[Position], now: Step, players: dict[str, str], result: list
 
 def _label(ax: Axes, seen: Position, number: int, top: float, player: str, move: str) -> None:
     seat, flowers = SEATS[number], int(seen._public["flowers"][number])
-    notes = [player[:14] + "…" * (len(player) > 14)]
+    notes = [player[:14] + "…" if len(player) > 14 else player]
     if any(seen.scores.values()):
-        notes.append(
-            f"{seen.scores[seat]:,}".replace("-", "−") + ", riichi" * (seat in seen.riichi)
-        )
+        score = f"{seen.scores[seat]:,}".replace("-", "−")
+        notes.append(f"{score}, riichi" if seat in seen.riichi else score)
     for at in 0, 4:
-        if held := [name[-1] for n, name in enumerate(FLOWERS[at:][:4], at) if flowers >> n & 1]:
-            notes.append(f"{FLOWERS[at][:-2]}{'s' * (len(held) > 1)} {' '.join(held)}")
+        if held := [name[-1] for n, name in enumerate(FLOWERS[at:][:4], at) if (flowers >> n) & 1]:
+            sort = FLOWERS[at].split()[0]
+            notes.append(" ".join([f"{sort}s" if len(held) > 1 else sort, *held]))
     ax.text(_LEFT + 0.2, top - 0.7, seat, size=14, weight="bold", color=RED if move else INK)
     ax.text(_LEFT + 0.2, top - 0.9, "\n".join(filter(None, notes)), size=10.5, va="top")
 
@@ -156,7 +161,7 @@ def _hand(ax: Axes, seen: Position, own: Position | None, seat: str, y: float, m
     if move in ("chow", "pung", "kong"):
         framed = len(groups) - 1
     elif move == "added kong":
-        added = v.TILE_NAMES[v.KIND_OF[seen._public["offer"]]]
+        added = TILE_NAMES[KIND_OF[seen._public["offer"]]]
         framed = next(n for n, meld in enumerate(melds, 2) if meld.tiles.count(added) > 2)
     x, xs = 0.5, []
     for number, group in enumerate(groups):
@@ -173,11 +178,11 @@ def _river(ax: Axes, seen: Position, number: int, y: float, framed: bool) -> Non
     marks = seen._public["marks"][number, : len(river)]
     width = min(_SMALL, (_WIDTH - 1.6) / len(river))
     xs = [width * (n + 0.5) + 0.18 * (n // 6) for n in range(len(river))]
-    draw_tiles(ax, river, xs, y, width=width, faded=marks & v.TAKEN)
+    draw_tiles(ax, river, xs, y, width=width, faded=marks & TAKEN)
     below = y - width * ASPECT / 2 - 0.17
-    drawn = [x for x, mark in zip(xs, marks) if mark & v.DRAWN]
+    drawn = [x for x, mark in zip(xs, marks) if mark & DRAWN]
     ax.plot(drawn, [below] * len(drawn), "o", color=INK, ms=3.5, zorder=4)
-    for x in (x for x, mark in zip(xs, marks) if mark & v.DECLARED):
+    for x in (x for x, mark in zip(xs, marks) if mark & DECLARED):
         ax.add_patch(Rectangle((x - width / 2, below - 0.1), width, 0.2, fc=BLUE))
     if framed:
         _frame(ax, xs[-1], y, 1, width)

@@ -1,125 +1,125 @@
 """Stop a hand when a seat could first declare riichi, and play it out three ways on one wall."""
 
-from typing import Any
-
 import numpy as np
 
-from mjlab.hands.kernels import tables, useful
+from mjlab.game import moves as m
+from mjlab.game.engine import OVER, advance
+from mjlab.game.events import Engine, view_of
+from mjlab.game.log import Setting
+from mjlab.game.masks import copies, unseen_of
+from mjlab.game.settle import hand_gain
+from mjlab.game.state import KIND_OF, Table, give, take
+from mjlab.game.view import View, dora_held, gain_on, measure, reds_held, waits_of
+from mjlab.game.walls import new_hand
 from mjlab.hands.readings import NONE
-from mjlab.rules import view as v
-from mjlab.rules.view import KIND_OF, TILE, sets_left, shapes_left
-from mjlab.runs.bits import lowest
+from mjlab.players import balanced
+from mjlab.players.registry import player
+from mjlab.rules.rulesets import RuleSet
+from mjlab.runs.bits import pop_lowest
 from mjlab.runs.chunks import Counts
-from mjlab.runs.jit import inlined, kernel, routine
-from mjlab.runs.streams import branch
-from mjlab.table.choosing import choose
-from mjlab.table.engine import ASKING_TURN, DEALING, OVER, advance, waits_of
-from mjlab.table.play import Seating, Session
-from mjlab.table.players import player
-from mjlab.table.session import START, STATE
-from mjlab.table.walls import shuffle
+from mjlab.runs.jit import inlined, routine
+from mjlab.runs.layout import Ints, Record, Rows, copy_record, field
+from mjlab.runs.streams import Stream, streams
 
 DECLARERS = tuple(
     f"{worth}, {wait} wait" for worth in ("no yaku", "cheap", "dear") for wait in ("poor", "good")
 )
 RESPONDERS = ("ready", "one away, 2+ dora", "one away", "farther")
 SILENT, PUSHED, FOLDED = range(3)
+CAUTIONS = 1, 0, 1e6  # the responder's in each branch; the other seats always have the first
 FIRST_TURN, LAST_TURN, GOOD_WAIT, DEAR = 5, 12, 5, 5200
 # The columns of a standoff: the two seats, their types, then the four seats' gains in each branch.
 DECLARER, RESPONDER, DECLARER_TYPE, RESPONDER_TYPE, GAINS = range(5)
 
 
+class Branching(Record):
+    start: Table
+    fork: Table  # where the branches part
+    walls: Stream = field(np.uint64, 4)
+    players: Rows[balanced.Memory] = field(balanced.Memory, len(CAUTIONS))
+
+
 @inlined
-def _declarer_type(rules: Any, tables: Any, table: Any, tile: int) -> int:
-    public, own = table.public, table.own[table.asked]
-    unseen = v.unseen_of(public, own)
-    v.take(own, tile)
-    waits, best = waits_of(rules, tables, public, own), NONE
-    good = v.copies(waits, unseen) >= GOOD_WAIT
+def _declarer_type(view: View, tile: int) -> int:
+    """Its place in `DECLARERS`, after discarding this tile."""
+    unseen = unseen_of(view.public, view.own)
+    take(view.own, tile)
+    waits, best = waits_of(view), NONE
+    good = copies(waits, unseen) >= GOOD_WAIT
     while waits:
-        best = max(best, v.gain_on(rules, public, own, lowest(waits), 0, 0, table.desk))
-        waits &= waits - 1
-    v.give(own, tile)
+        kind, waits = pop_lowest(waits)
+        best = max(best, gain_on(view, kind, 0, 0))
+    give(view.own, tile)
     return 2 * (best > 0) + 2 * (best >= DEAR) + good
 
 
 @inlined
-def _responder_type(rules: Any, tables: Any, public: Any, own: Any) -> int:
-    away = useful(tables, own.counts, sets_left(rules, public, own.seat), shapes_left(rules))[0]
-    dora = v.doras_in(public, own, public.indicators, public.shown)
-    dora += own.reds[0] + own.reds[1] + own.reds[2]
-    for place in range(public.meld_sizes[own.seat]):
-        dora += public.meld_reds[own.seat, place]
-    return 0 if away == 0 else 3 if away > 1 else 1 if dora >= 2 else 2
-
-
-@routine
-def _move(rules: Any, tables: Any, plan: Any, session: Any, who: Any) -> int:
-    table = session.table
-    own = table.own[table.asked]
-    return choose(rules, tables, who, plan, table.public, own, session.desk, session.mind)
+def _responder_type(view: View) -> int:
+    shanten, dora = measure(view)[0], dora_held(view, view.public.indicators) + reds_held(view)
+    return 0 if shanten == 0 else 3 if shanten > 1 else 1 if dora >= 2 else 2
 
 
 @inlined
-def _until_ready(rules: Any, tables: Any, plan: Any, session: Any, who: Any) -> int:
+def _until_ready(engine: Engine, memory: balanced.Memory) -> int:
     """Play to the first discard that could be a riichi, and return its tile, or else `NONE`."""
-    table = session.table
-    shuffle(rules, table, session.state)
-    table.phase, move = DEALING, NONE
-    while True:
-        advance(rules, tables, table, move)
-        if table.phase == OVER:
-            return NONE
-        move = _move(rules, tables, plan, session, who)
-        what, tile = move & ~TILE, move & TILE
-        discards = table.phase == ASKING_TURN and what in (v.DISCARD, v.DECLARE)
-        if discards and table.own[table.asked].declarations >> KIND_OF[tile] & 1:
+    advance(engine, NONE)
+    while engine.table.phase != OVER:
+        view = view_of(engine, engine.table.asked)
+        move = balanced.move(view, memory)
+        action, tile = move & m.ACTION, move & m.TILE
+        discards = action == m.DISCARD or action == m.DECLARE
+        if discards and (view.own.legal.declarations >> KIND_OF[tile]) & 1:
             return tile
+        advance(engine, move)
+    return NONE
 
 
-@kernel
-def _standoffs(
-    rules: Any, tables: Any, plan: Any, session: Any, words: Any, players: Any, first: int, out: Any
-) -> int:
-    table, found, saved = session.table, 0, np.empty(STATE, np.int64)
+@inlined
+def _play_out(
+    engine: Engine, branching: Branching, way: int, declarer: int, responder: int
+) -> None:
+    while engine.table.phase != OVER:
+        seat = engine.table.asked
+        view = view_of(engine, seat)
+        legal = view.own.legal
+        if seat == declarer:
+            legal.declarations = 0
+        elif seat == responder and way == FOLDED:
+            legal.declarations = legal.chows = legal.pung = legal.kongs = 0
+        advance(engine, balanced.move(view, branching.players[way if seat == responder else 0]))
+
+
+@routine
+def _standoffs(engine: Engine, branching: Branching, first: int, out: Ints) -> int:
+    """Try as many deals as `out` has rows. Fills one for each standoff, and counts them."""
+    table, found = engine.table, 0
     for deal in range(first, first + len(out)):
-        for word in range(STATE):
-            words[word] = words[START + word]
-        branch(session.streams[0], deal, session.state)
-        tile = _until_ready(rules, tables, plan, session, players[0])
-        declarer, row = table.asked, out[found]
+        new_hand(engine, branching.start, branching.walls, deal)
+        tile = _until_ready(engine, branching.players[0])
+        declarer = table.asked
         turn = table.public.river_sizes[declarer] + 1
         if tile == NONE or declarer == 0 or not FIRST_TURN <= turn <= LAST_TURN:
             continue
-        responder, found = declarer % 3 + 1, found + 1
+        responder, row = declarer % 3 + 1, out[found]
+        found += 1
         row[DECLARER], row[RESPONDER] = declarer, responder
-        row[DECLARER_TYPE] = _declarer_type(rules, tables, table, tile)
-        row[RESPONDER_TYPE] = _responder_type(rules, tables, table.public, table.own[responder])
-        for word in range(STATE):
-            saved[word] = words[word]
+        row[DECLARER_TYPE] = _declarer_type(view_of(engine, declarer), tile)
+        row[RESPONDER_TYPE] = _responder_type(view_of(engine, responder))
+        copy_record(branching.fork, table)
         for way in range(3):
-            for word in range(STATE):
-                words[word] = saved[word]
-            advance(rules, tables, table, (v.DISCARD if way == SILENT else v.DECLARE) | tile)
-            while table.phase != OVER:
-                seat, own = table.asked, table.own[table.asked]
-                if seat == declarer:
-                    own.declarations = 0
-                elif seat == responder and way == FOLDED:
-                    own.declarations = own.chows = own.pung = own.kongs = 0
-                who = players[way if seat == responder else 0]
-                advance(rules, tables, table, _move(rules, tables, plan, session, who))
+            copy_record(table, branching.fork)
+            advance(engine, (m.DISCARD if way == SILENT else m.DECLARE) | tile)
+            _play_out(engine, branching, way, declarer, responder)
             for seat in range(4):
-                gain = table.public.scores[seat] - session.start.public.scores[seat]
-                row[GAINS + 4 * way + seat] = gain + table.public.deposits // 4
+                row[GAINS + 4 * way + seat] = hand_gain(table, seat)
     return found
 
 
-def standoffs(seating: Seating, seed: int, first: int, deals: int) -> Counts:
+def standoffs(rules: RuleSet, seed: int, first: int, deals: int) -> Counts:
     """A row for each of these deals that comes to a standoff between two non-dealers."""
-    session, usual = Session(seating, seed), seating.players[0]
-    ways = usual, player(usual, caution=0), player(usual, caution=1e6)
-    players = np.array([one.record(seating.rules) for one in ways])
-    out = np.zeros((deals, GAINS + 12), np.int64)
-    rules, _, plans, state, words, *_ = session.arguments
-    return out[: _standoffs(rules, tables(), plans[0], state, words, players, first, out)]
+    branching, out = Branching(), np.zeros((deals, GAINS + 12), np.int64)
+    Setting.first(rules).lay_on(branching["start"], rules)
+    branching["walls"] = streams(seed, 0, 2)[:, 0]  # the walls that `play` deals
+    for way, caution in enumerate(CAUTIONS):
+        branching["players"][way] = balanced.prepare(rules, player(caution=caution), seed)
+    return out[: _standoffs(Engine.new(rules.record), branching, first, out)]

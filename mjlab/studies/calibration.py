@@ -5,18 +5,19 @@ import math
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
 
-import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
+from mjlab.decisions.belief import Model
 from mjlab.decisions.models import PARTS, VERSION, Numbers, model_for, record_of
+from mjlab.game import events as e
 from mjlab.runs import files
-from mjlab.runs.intervals import share_interval
-from mjlab.studies.danger_fit import Moments, beliefs, fit, moments
-from mjlab.studies.review import hands_of
-from mjlab.table import events as e
+from mjlab.runs.arithmetic import LOG2
+from mjlab.runs.layout import Floats
+from mjlab.studies.danger_fit import fit
+from mjlab.studies.forecasts import Forecasts, forecast, log_loss, observe, rate_interval
+from mjlab.studies.review import Hands, hands_of
 
 FEWEST_HANDS, MOST_DISCARDS, MOST_WAITS = 20, 50_000, 1500
 BANDS = (0, 0.001, 0.003, 0.01, 0.03, 0.1, 1)
@@ -31,7 +32,7 @@ class DangerCheck:
     _numbers: Numbers
 
     @property
-    def model(self) -> Any:
+    def model(self) -> Model:
         """The refitted model that was scored, for `danger(position, model=...)`."""
         return record_of(self._numbers)
 
@@ -64,7 +65,7 @@ class DangerCheck:
         return f"<pre>{html.escape(repr(self))}</pre>"
 
 
-def read_model(path: files.Where) -> Any:
+def read_model(path: files.Where) -> Model:
     """A model that `DangerCheck.save` wrote, for `danger(position, model=...)`."""
     fields = files.read_json(path, "danger model", VERSION)
     try:
@@ -77,33 +78,23 @@ def read_model(path: files.Where) -> Any:
     raise ValueError(f"{path} does not hold the numbers of one danger model: save it again")
 
 
-def _chances(model: Any, found: Moments) -> Any:
-    """For each kind that the discarder holds, the chance that it deals in to the opponent."""
-    believed = beliefs(model, found)
-    return (believed["ready"][:, None] * believed["waits"])[found.counts > 0]
-
-
-def _calibration(chances: Any, hits: Any, hand: Any) -> pd.DataFrame:
-    bands = {"0": chances == 0}
+def _calibration(made: Forecasts) -> pd.DataFrame:
+    bands = {"0": made.chance == 0}
     for low, high in pairwise(BANDS):
-        bands[f"{100 * low:g}-{100 * high:g}%"] = (chances > low) & (chances <= high)
+        bands[f"{100 * low:g}-{100 * high:g}%"] = (made.chance > low) & (made.chance <= high)
     rows = {}
     for name, inside in bands.items():
         if inside.any():
-            tiles, wins = np.bincount(hand, inside), np.bincount(hand, inside & hits)
-            share, size = wins.sum() / tiles.sum(), (tiles > 0).sum()
-            # A hand is the sampling unit, since one wait stays for many turns.
-            squares = ((wins - share * tiles) ** 2).sum() + wins.sum() ** 2 / size
-            ends = share_interval(wins.sum(), squares, size, tiles.sum() / size, 0.95)
-            rows[name] = int(tiles.sum()), chances[inside].mean(), share, *map(float, ends)
+            hand, chance, dealt_in = (column[inside] for column in made)
+            rows[name] = len(hand), chance.mean(), dealt_in.mean(), *rate_interval(hand, dealt_in)
     columns = ["tiles", "predicted", "observed", "low", "high"]
     return pd.DataFrame(rows.values(), pd.Index(rows, name="band"), columns)
 
 
-def _scores(rivals: dict[str, Any], hits: Any, hand: Any) -> pd.DataFrame:
-    losses = {name: -np.log2(np.where(hits, p, 1 - p) + 1e-9) for name, p in rivals.items()}
-    odd = hand % 2 == 1
-    bits = pd.DataFrame(losses)[odd].groupby(hand[odd]).sum()
+def _scores(rivals: dict[str, Floats], made: Forecasts) -> pd.DataFrame:
+    losses = {name: log_loss(chance, made.dealt_in) / LOG2 for name, chance in rivals.items()}
+    odd = made.hand % 2 == 1
+    bits = pd.DataFrame(losses)[odd].groupby(made.hand[odd]).sum()
     gaps = bits.sub(bits.shipped, axis=0)
     gap, margin = gaps.mean(), stdtrit(len(gaps) - 1, 0.975) * gaps.sem()
     return pd.DataFrame(
@@ -111,22 +102,20 @@ def _scores(rivals: dict[str, Any], hits: Any, hand: Any) -> pd.DataFrame:
     )
 
 
-def check_danger(games: Any) -> DangerCheck:
+def check_danger(games: Hands) -> DangerCheck:
     """Test the danger model on every tile that could have been discarded, and refit it."""
     games = hands_of(games)
     if len(games) < FEWEST_HANDS:
         raise ValueError(f"checking danger needs {FEWEST_HANDS} hands or more, not {len(games)}")
     rules, discards = games[0].rules, sum(len(game._events(e.DISCARDED)) for game in games)
-    found = moments(games, max(-(-discards // MOST_DISCARDS), 1))
-    held, even = found.counts > 0, found.games % 2 == 0
+    found = observe(games, max(-(-discards // MOST_DISCARDS), 1))
+    even = found.games % 2 == 0
     if not found.costs[even].any() or len(set(found.games[~even])) < 2:
         raise ValueError("too few of these hands were ever ready to win: bring more")
-    hits, hand = (found.costs > 0)[held], found.games[held.nonzero()[0]]
-    numbers = fit(found.rows(even), most=MOST_WAITS)
+    made, numbers = forecast(model_for(rules), found), fit(found.rows(even), most=MOST_WAITS)
     rivals = {
-        "one rate": hits[hand % 2 == 0].mean(),
-        "shipped": _chances(model_for(rules), found),
-        "refitted": _chances(record_of(numbers), found),
+        "one rate": made.dealt_in[made.hand % 2 == 0].mean(),
+        "shipped": made.chance,
+        "refitted": forecast(record_of(numbers), found).chance,
     }
-    tables = _calibration(rivals["shipped"], hits, hand), _scores(rivals, hits, hand)
-    return DangerCheck(rules.name, len(games), *tables, numbers)
+    return DangerCheck(rules.name, len(games), _calibration(made), _scores(rivals, made), numbers)

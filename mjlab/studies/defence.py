@@ -7,11 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mjlab.runs.intervals import share_error
+from mjlab.players.registry import chaser
+from mjlab.runs.intervals import Estimate
 from mjlab.studies.played import CHASE_RULES, PATTERNS, PLAYER, Seen, count_chase, count_patterns
 from mjlab.studies.stored import Runs, Study
-from mjlab.table import session as s
-from mjlab.table.players import chaser
 from mjlab.table.results import Played
 
 CHASED, CHASE_HANDS = ("pure_straight", "seven_pairs", "mixed_one_suit", "all_triplets"), 5000
@@ -19,8 +18,8 @@ OPPONENTS: dict[str, Any] = {"attackers": PLAYER, "defenders": "balanced"}
 # Tenhou's Phoenix room in 2016, from blog.kobalab.net/entry/20180113/1515776231.
 TENHOU = {"win": 0.211, "deal_in": 0.125, "draw": 0.162, "call": 0.344, "riichi": 0.17}
 TENHOU_MEAN_WIN = 5647
-_FACTS = {"win": s.WINS, "deal_in": s.DEAL_INS, "draw": s.DRAWS, "call": s.CALLS}
-_FACTS |= {"riichi": s.RIICHI, "gain": s.GAIN, "won": s.WON}
+_FACTS = {"win": "wins", "deal_in": "deal_ins", "draw": "draws", "call": "calls"}
+_FACTS |= {"riichi": "riichi", "gain": "gain", "won": "won"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,19 +30,16 @@ class Defence:
     chased: pd.DataFrame  # a chaser's rate of success against each sort of opponent
 
 
-def _count(row: int, played: Played) -> dict[str, Any]:
-    facts = {
-        name: played._batch.sums.astype(np.int64)[:, row, fact].tolist()
-        for name, fact in _FACTS.items()
-    }
+def _count(player: int | None, played: Played) -> dict[str, Any]:
+    facts = {name: list(played.sums(fact, player)) for name, fact in _FACTS.items()}
     return count_patterns(played) | {"facts": facts}
 
 
 def _means(counts: dict[str, Any]) -> pd.DataFrame:
     """Means for each player and hand. Either way, a wall gives four of those."""
-    sums, squares = np.array(list(counts["facts"].values()), float).T
-    means = pd.DataFrame({"mean": sums / (4 * counts["walls"])}, list(counts["facts"]))
-    means["error"] = share_error(sums, squares, counts["walls"], 4)
+    facts = counts["facts"]
+    rows = [Estimate.of(total, squares, counts["walls"], 4) for total, squares in facts.values()]
+    means = pd.DataFrame(rows, list(facts))
     means.loc["mean_win"] = means["mean"].won / means["mean"].win, np.nan
     return means.drop("won")
 
@@ -61,12 +57,11 @@ def _defence(runs: Runs) -> Defence:
             counts = runs.play(
                 f"{name}, {sort}", CHASE_RULES, table, CHASE_HANDS, seed=13, keep=keep
             )
-            made, squares = np.array([[counts["made"]], [counts["squares"]]], float)
-            error = share_error(made, squares, CHASE_HANDS // 4, 4)
-            chased[name, sort] = {"rate": made[0] / CHASE_HANDS, "error": error[0]}
+            rate = Estimate.of(counts["made"], counts["squares"], CHASE_HANDS // 4, 4)
+            chased[name, sort] = {"rate": rate.mean, "error": rate.error}
     ordinary = {
         rules: runs.play(
-            rules, rules, "balanced", hands, seed=12, keep=partial(_count, 4), watch=PATTERNS
+            rules, rules, "balanced", hands, seed=12, keep=partial(_count, None), watch=PATTERNS
         )
         for rules, hands in (("zung_jung", 16_000), ("riichi", 24_000))
     }

@@ -15,6 +15,7 @@ from mjlab.balance.census import Census, census
 from mjlab.balance.difficulty import NO_CALLS, Calls, difficulty, weighed
 from mjlab.rules.rulesets import Rules, RuleSet, ruleset
 from mjlab.runs.inputs import plain, unknown
+from mjlab.runs.layout import Floats
 from mjlab.studies.played import ORDINARY, Seen, count_patterns
 from mjlab.table.results import Played
 
@@ -52,11 +53,11 @@ def _fit(counted: Census, played: pd.Series, bend: bool = True) -> tuple[Calls, 
     structures = counted.structures.to_numpy(float)
     rows = structures[[list(counted.patterns).index(name) for name in played.index]]
 
-    def model(logs: Any) -> tuple[Calls, float]:
+    def model(logs: Floats) -> tuple[Calls, float]:
         chow, pung, special, power = np.exp(logs).tolist()
         return Calls(chow=chow, pung=pung, special=special), power if bend else 1
 
-    def misses(logs: Any) -> Any:
+    def misses(logs: Floats) -> Any:
         calls, power = model(logs)
         hard = structures[-1] @ calls.weights / (rows @ calls.weights)
         # Play fixes little but the ratios of the weights: a faint pull to the published ones

@@ -1,17 +1,16 @@
 """Patterns priced by how often they win in some played hands."""
 
 from collections import Counter
-from typing import Any
 
 import pandas as pd
 
 from mjlab.balance.scales import points
+from mjlab.game import events as e
 from mjlab.runs.intervals import share_interval
-from mjlab.studies.review import hands_of
-from mjlab.table import events as e
+from mjlab.studies.review import Hands, hands_of
 
 
-def price_patterns(games: Any) -> pd.DataFrame:
+def price_patterns(games: Hands) -> pd.DataFrame:
     """Each pattern's share of the wins, and the points that log₂F = log₁₀N gives that rarity."""
     games = hands_of(games)
     rules, wins = games[0].rules, sum(len(game.winners) for game in games)

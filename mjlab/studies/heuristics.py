@@ -1,16 +1,14 @@
 """The stored study of rules of thumb, suji traps, and skill against luck."""
 
 from dataclasses import dataclass
-from functools import partial
-from typing import Any
 
 import pandas as pd
 
-from mjlab.runs.chunks import Job, run
+from mjlab.runs.chunks import Job
 from mjlab.studies import luck, traps
-from mjlab.studies.stored import Outcome, Runs, Study
+from mjlab.studies.stored import Runs, Study
 from mjlab.studies.thumb import RULES_OF_THUMB, suji_traps
-from mjlab.studies.trials import Trial, count, judge
+from mjlab.studies.trials import Rule, Trial, count, judge
 
 HANDS = {"riichi": 3600, "classical": 2000, "zung_jung": 2000}  # for each rule of thumb
 TRAP_HANDS, LUCK_HANDS, CHUNK = 6000, 32_000, 100
@@ -31,27 +29,20 @@ class Heuristics:
         return pd.DataFrame(rows, index, columns)
 
 
-def _work(task: Any, arguments: tuple[Any, ...], size: int, *, seed: int, **how: Any) -> Outcome:
-    job = Job(task, (CHUNK, *arguments), seed=seed, size=size, chunk=CHUNK, unit="hands")
-    tally = run(job, **how)
-    if tally.size < size:
-        raise KeyboardInterrupt  # a part must not be stored as the whole
-    return Outcome(tally.counts.tolist(), CHUNK, tally.first.tolist())
-
-
 def _heuristics(runs: Runs) -> Heuristics:
-    def tried(rule: Any, rules: str) -> Trial:
-        name, table = rule.__name__, [rule, *["fast"] * 3]
+    def tried(rule: Rule, rules: str) -> Trial:
+        name, table = rule.__name__, (rule, "fast", "fast", "fast")
         counts = runs.play(f"{name}, {rules}", rules, table, HANDS[rules], seed=10, keep=count)
         return judge(name, rules, 10, counts)
 
     def skill(rules: str) -> dict[str, float]:
-        work = partial(_work, luck.count, (rules,))
-        return luck.summary(runs.run(f"luck, {rules}", work, LUCK_HANDS, seed=11), LUCK_HANDS)
+        job = Job(luck.count, (CHUNK, rules), seed=11, size=LUCK_HANDS, chunk=CHUNK, unit="hands")
+        return luck.summary(runs.job(f"luck, {rules}", job), LUCK_HANDS)
 
     trials = {(one.__name__, rules): tried(one, rules) for one in RULES_OF_THUMB for rules in HANDS}
     unread, skills = tried(suji_traps, "riichi"), pd.DataFrame({one: skill(one) for one in HANDS})
-    counts = runs.run("traps", partial(_work, traps.count, ()), TRAP_HANDS, seed=12)
+    job = Job(traps.count, (CHUNK,), seed=12, size=TRAP_HANDS, chunk=CHUNK, unit="hands")
+    counts = runs.job("traps", job)
     return Heuristics(trials, traps.compare(counts, TRAP_HANDS), unread, skills.T)
 
 

@@ -5,41 +5,37 @@ import threading
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from mjlab.decisions.models import fitted
+from mjlab.game import moves as m
+from mjlab.game.position import Position
 from mjlab.hands.readings import NONE
-from mjlab.rules import view as v
-from mjlab.rules.position import Position
+from mjlab.players import learned, search
+from mjlab.players.candidates import unit_of
+from mjlab.players.network import shipped
+from mjlab.players.registry import Who, player
 from mjlab.rules.rulesets import RuleSet
 from mjlab.runs.arithmetic import exp, total
-from mjlab.runs.intervals import share_error
+from mjlab.runs.intervals import Estimate
 from mjlab.studies.stored import Runs, Study
-from mjlab.table import session as s
-from mjlab.table.network import shipped
-from mjlab.table.players import Player, player
 from mjlab.table.results import Played
-from mjlab.table.search import WIDTH
-from mjlab.table.slate import COST, MERIT
-from mjlab.table.thinking import Thinker
 
 DISPUTES = (
     *("claims", "passes", "declares riichi", "stays silent"),
     *("a safer tile", "a bolder tile", "another tile"),
 )
 CLEARLY = 0.01  # typical wins of danger between two tiles
-_LEARNED = player("learned")
 
 
 @functools.lru_cache(maxsize=64)
-def _thinker(rules: RuleSet, who: Player, thread: int) -> Thinker:
-    return Thinker(rules, who)
+def _learned(rules: RuleSet, thread: int) -> learned.Memory:
+    return learned.prepare(rules, player("learned"), 0)
 
 
-def _think(position: Position, who: Player) -> tuple[int, Thinker]:
-    thinker = _thinker(position.rules, who, threading.get_ident())
-    return thinker.move(position._public.copy(), position._own.copy()), thinker
+def _ask_learned(position: Position) -> tuple[int, learned.Memory]:
+    memory = _learned(position.rules, threading.get_ident())
+    return learned.move(position._view, memory), memory
 
 
 def opinions(position: Position, worlds: int = 256) -> pd.DataFrame:
@@ -47,14 +43,16 @@ def opinions(position: Position, worlds: int = 256) -> pd.DataFrame:
 
     The search tries the policy's best four.
     """
-    slate = (thinker := _think(position, _LEARNED)[1]).slate
-    if not (size := slate["size"]):
+    memory = _ask_learned(position)[1]
+    if not (size := memory["candidates"]["size"]):
         raise ValueError("there is nothing to weigh: the move is a win, a kong or forced")
-    unit = thinker.unit
-    odds, merits = exp(thinker.thoughts["logits"][:size]), slate["facts"][:size, MERIT]
-    columns = {"balanced": unit * merits, "danger": unit * slate["facts"][:size, COST]}
-    frame = pd.DataFrame(columns | {"learned": odds / total(odds)}, slate["moves"][:size].copy())
-    root = _think(position, player("search", worlds=worlds, trust=0))[1].tree[0]
+    each, odds = memory["candidates"]["each"][:size], exp(memory["logits"][:size])
+    unit = unit_of(position.rules.record, memory["balanced"]["plan"])
+    columns = {"balanced": unit * each["merit"], "danger": unit * each["cost"]}
+    frame = pd.DataFrame(columns | {"learned": odds / total(odds)}, each["move"].copy())
+    searched = search.prepare(position.rules, player("search", worlds=worlds, trust=0), 0)
+    search.move(position._view, searched)
+    root = searched["tree"][search.ROOT]
     tried = slice(root["size"])
     frame["search"] = pd.Series(unit * root["sums"][tried] / worlds, root["moves"][tried])
     names = {move: name for name, move in position._moves.items()}
@@ -64,17 +62,17 @@ def opinions(position: Position, worlds: int = 256) -> pd.DataFrame:
 
 def dispute(position: Position) -> tuple[str, str] | None:
     """What `learned` does instead of the position's suggestion, and its move; None if the same."""
-    move, thinker = _think(position, _LEARNED)
-    usual, slate = int(position._suggested), thinker.slate
-    if move == usual or usual == NONE or not slate["size"]:
+    move, memory = _ask_learned(position)
+    usual, candidates = int(position._suggested), memory["candidates"]
+    if move == usual or usual == NONE or not candidates["size"]:
         return None
     name = next(name for name, code in position._moves.items() if code == move)
-    was, now = usual & ~v.TILE, move & ~v.TILE
-    if v.PASS in (was, now):
-        return "claims" if was == v.PASS else "passes", name
-    if was != now and v.DECLARE in (was, now):
-        return "stays silent" if was == v.DECLARE else "declares riichi", name
-    costs = dict(zip(slate["moves"][: slate["size"]].tolist(), slate["facts"][:, COST].tolist()))
+    was, now = usual & m.ACTION, move & m.ACTION
+    if m.PASS in (was, now):
+        return "claims" if was == m.PASS else "passes", name
+    if was != now and m.DECLARE in (was, now):
+        return "stays silent" if was == m.DECLARE else "declares riichi", name
+    costs = dict(candidates["each"][["move", "cost"]][: candidates["size"]].tolist())
     more = costs[move] - costs[usual]
     if abs(more) < CLEARLY:
         return "another tile", name
@@ -87,18 +85,18 @@ def _defer(sort: str, position: Position) -> str | None:
 
 
 def _count(played: Played) -> dict[str, Any]:
-    sums = played._batch.sums.astype(np.int64)
-    rates = {"wins": int(sums[0, 0, s.WINS]), "deal_ins": int(sums[0, 0, s.DEAL_INS])}
-    table = {"won": int(sums[0, 4, s.WON]), "all_wins": played.wins}
-    return {"hands": played.hands, "gain": sums[:, 0, s.GAIN].tolist(), **rates, **table}
+    rates = {fact: played.sums(fact, 0).total for fact in ("wins", "deal_ins")}
+    table = {"won": played.sums("won").total, "all_wins": played.wins}
+    return {"hands": played.hands, "gain": list(played.sums("gain", 0)), **rates, **table}
 
 
 def _row(counts: dict[str, Any]) -> dict[str, float]:
-    hands, (gain, squares) = counts["hands"], np.array(counts["gain"], float)
+    hands, (gains, squares) = counts["hands"], counts["gain"]
+    gain = Estimate.of(gains, squares, hands // 4, 4)
     return {
         "hands": hands,
-        "gain": gain / hands,
-        "error": float(share_error(gain, squares, hands // 4, 4)),
+        "gain": gain.mean,
+        "error": gain.error,
         "win_rate": counts["wins"] / hands,
         "deal_in_rate": counts["deal_ins"] / hands,
         "mean_win": counts["won"] / counts["all_wins"],  # at the whole table
@@ -116,7 +114,9 @@ class Learning:
 
 
 def _learning(runs: Runs) -> Learning:
-    def row(label: str, rules: str, one: Any, others: Any, hands: int, seed: int) -> Any:
+    def row(
+        label: str, rules: str, one: Who, others: Who, hands: int, seed: int
+    ) -> dict[str, float]:
         return _row(runs.play(label, rules, [one, *[others] * 3], hands, seed=seed, keep=_count))
 
     strength = {
@@ -132,7 +132,7 @@ def _learning(runs: Runs) -> Learning:
     thinking = {}
     for worlds, hands in (1, 3200), (4, 3200), (16, 2400), (64, 1600):
         one = player("search", worlds=worlds, trust=0)
-        thinking[WIDTH * worlds] = row(f"{worlds} worlds", "riichi", one, "fast", hands, 21)
+        thinking[search.WIDTH * worlds] = row(f"{worlds} worlds", "riichi", one, "fast", hands, 21)
     disputes = {}
     for sort in DISPUTES:
         one = player(functools.partial(_defer, sort), base="balanced")

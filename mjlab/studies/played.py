@@ -7,11 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from mjlab.game.state import CHANCES
+from mjlab.players.registry import chaser, player
 from mjlab.runs.intervals import share_error, share_interval
 from mjlab.studies.stored import Runs, Study
-from mjlab.table import session as s
-from mjlab.table.events import CHANCES
-from mjlab.table.players import chaser, player
 from mjlab.table.results import Played
 
 # The ordinary player of these studies: one who does not defend.
@@ -26,7 +25,7 @@ PATTERNS = [
 ]
 
 
-def one_in(hits: Any, trials: Any) -> pd.DataFrame:
+def one_in(hits: pd.Series, trials: int) -> pd.DataFrame:
     """N with its exact 95% interval. What was never seen has only `low`, a bound."""
     hits = hits.astype(float)
     low, high = (pd.Series(end, hits.index) for end in share_interval(hits, hits, trials, 1, 0.95))
@@ -88,14 +87,20 @@ class Seen:
 
 
 def count_patterns(played: Played) -> dict[str, Any]:
-    sums = played._batch.sums.astype(np.int64)[0]
-    totals = {"hands": played.hands, "wins": played.wins, "draws": int(sums[0, s.DRAWS])}
-    return totals | {"discards": int(sums[4, s.TURNS]), "shown": played.patterns().shown.to_dict()}
+    return {
+        "hands": played.hands,
+        "wins": played.wins,
+        "draws": played.sums("draws", 0).total,
+        "discards": played.sums("turns").total,
+        "shown": played.patterns().shown.to_dict(),
+    }
 
 
 def count_all(played: Played) -> dict[str, Any]:
-    sums, starts = played._batch.sums.astype(np.int64)[:, 4], {"offered": s.OFFERED, "made": s.MADE}
-    chances = {name: sums[:, at : at + len(CHANCES)].tolist() for name, at in starts.items()}
+    chances = {
+        verb: np.transpose([played.sums(f"{verb} {chance}") for chance in CHANCES]).tolist()
+        for verb in ("offered", "made")
+    }
     return count_patterns(played) | {"chances": chances}
 
 
@@ -107,9 +112,8 @@ def _ordinary(runs: Runs) -> dict[str, Seen]:
 
 
 def count_chase(name: str, played: Played) -> dict[str, int]:
-    sums, order = played._batch.sums.astype(np.int64), played.rules.order
-    made, squares = sums[:, 0, s.PATTERNS + len(order) + order.index(name)].tolist()
-    return {"made": made, "squares": squares, "discards": int(sums[0, 4, s.TURNS])}
+    made, squares = played.sums(f"shown {name}", 0)
+    return {"made": made, "squares": squares, "discards": played.sums("turns").total}
 
 
 def _chasing(runs: Runs) -> pd.DataFrame:
@@ -117,7 +121,7 @@ def _chasing(runs: Runs) -> pd.DataFrame:
     free = runs.play("any win", CHASE_RULES, "fast", 100_000, seed=2, keep=count_patterns)
     rows = {}
     for name in PATTERNS:
-        table, keep = [chaser(name), "fast", "fast", "fast"], partial(count_chase, name)
+        table, keep = (chaser(name), "fast", "fast", "fast"), partial(count_chase, name)
         rows[name] = runs.play(name, CHASE_RULES, table, CHASE_HANDS, seed=3, keep=keep)
     made, squares = (pd.DataFrame(rows).loc[key].astype(float) for key in ("made", "squares"))
     low, high = share_interval(made, squares, CHASE_HANDS // 4, 4, 0.95)

@@ -4,7 +4,7 @@ from typing import Any
 
 from mjlab.runs.inputs import plain, unknown
 from mjlab.studies import (
-    danger_check,
+    danger_study,
     defence,
     heuristics,
     learning,
@@ -23,7 +23,7 @@ _ALL: tuple[Study[Any], ...] = (
     defence.DEFENCE,
     solo.SOLO,
     standoff.STANDOFF,
-    danger_check.DANGER,
+    danger_study.DANGER,
     heuristics.HEURISTICS,
     learning.LEARNING,
     variants.VARIANTS,

@@ -3,25 +3,28 @@
 import html
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
 
 from mjlab.decisions.advice import advise
 from mjlab.decisions.verdict import Advice
+from mjlab.game.log import Game
+from mjlab.game.replay import Step, position_at, steps
 from mjlab.hands.hand import notation
 from mjlab.hands.readings import KIND
 from mjlab.hands.tiles import NAMES, SEATS, kind
+from mjlab.records.reading import Records, round_of
 from mjlab.rules.wins import wind
-from mjlab.runs.display import without_maths
+from mjlab.runs.display import counted, without_maths
 from mjlab.runs.inputs import whole_number
 from mjlab.runs.progress import progress_bar
-from mjlab.table.games import Game
 from mjlab.table.match import Match, match
-from mjlab.table.moments import Step, position_at, steps
-from mjlab.table.records import round_of
+from mjlab.table.results import Played
+
+Hands = Records | Match | Played | Game | Sequence[Game]
 
 TIE = 0.5  # a cost that rounds to no points
 RECHECK = 100  # the quick search can overstate an early cost, so the full one confirms a large one
@@ -32,7 +35,7 @@ def example() -> Match:
     return match("riichi", ["fast", "balanced", "balanced", "balanced"], seed=1)
 
 
-def hands_of(games: Any) -> list[Game]:
+def hands_of(games: Hands) -> list[Game]:
     """The hands of records, a match or a recorded run; or those given."""
     found = [games] if isinstance(games, Game) else getattr(games, "games", games)
     if not isinstance(found, list | tuple) or not found or {*map(type, found)} != {Game}:
@@ -62,7 +65,7 @@ def decisions(game: Game, seat: str) -> Iterator[Decision]:
 def _played(game: Game, now: Step, then: Step, seat: str) -> str | None:
     """None also if another seat's claim hid what this one would have done."""
     if now.seat == seat == then.seat and then.move in ("discard", "riichi"):
-        return "riichi " * (then.move == "riichi") + str(then.tile)
+        return f"riichi {then.tile}" if then.move == "riichi" else then.tile
     if now.seat == seat or now.move not in ("discard", "riichi"):
         return None
     if then.seat == seat and then.move in ("chow", "pung"):
@@ -133,16 +136,20 @@ class Review:
 
     def summary(self) -> str:
         hands, costs = len(self.hands), self.frame.cost
-        among = f"{hands:,} of {hands + self.left:,}" if self.left else f"{hands:,}"
+        among = counted(hands + self.left, "hand")
+        if self.left:
+            among = f"{hands:,} of {among}"
         return (
-            f"{self.player}: {len(costs):,} decision{'s' * (len(costs) != 1)} in {among} "
-            f"hand{'s' * (hands + self.left != 1)}. {(costs < TIE).mean():.0%} were as good as the "
-            f"advice; by its estimate the others cost {costs.sum():,.0f} points in all."
+            f"{self.player}: {counted(len(costs), 'decision')} in {among}. "
+            f"{(costs < TIE).mean():.0%} were as good as the advice; "
+            f"by its estimate the others cost {costs.sum():,.0f} points in all."
         )
 
     def __repr__(self) -> str:
         worst = self.costliest()
-        return self.summary() + f"\n{worst.to_string(index=False)}" * (not worst.empty)
+        return (
+            self.summary() if worst.empty else f"{self.summary()}\n{worst.to_string(index=False)}"
+        )
 
     @without_maths
     def _repr_html_(self) -> str:
@@ -154,7 +161,7 @@ class Review:
 def names_in(game: Game) -> list[str]:
     """The second player of one name is "name (2)": Tenhou calls every guest NoName."""
     before = (game.names[:n].count(name) for n, name in enumerate(game.names))
-    return [name + f" ({n + 1})" * (n > 0) for name, n in zip(game.names, before)]
+    return [f"{name} ({n + 1})" if n else name for name, n in zip(game.names, before)]
 
 
 def _folded(name: str) -> str:
@@ -170,12 +177,14 @@ def _player_in(games: list[Game], player: str | None) -> str:
     for name in names:
         if _folded(name) == _folded(str(player)):
             return name
-    known = ", ".join(names[:12]) + f" and {len(names) - 12:,} more" * (len(names) > 12)
+    known = ", ".join(names[:12])
+    if len(names) > 12:
+        known += f" and {len(names) - 12:,} more"
     raise ValueError(f"{player!r} is not in these games: choose from {known}")
 
 
 def review(
-    games: Any, player: str | None = None, *, most: int | None = None, hand: int | None = None
+    games: Hands, player: str | None = None, *, most: int | None = None, hand: int | None = None
 ) -> Review:
     """Value a player's decisions: in all that player's hands, the first `most`, or one `hand`."""
     files, games, rows = getattr(games, "files", []), hands_of(games), []
@@ -194,7 +203,8 @@ def review(
             for one in decisions(game, seat):
                 where = number, round_of(game), one.turn, one.step, seat
                 tiles, offer = str(one.advice.position.hand), one.advice.position.offer
-                tiles += f" + {offer}" * bool(offer)
+                if offer:
+                    tiles += f" + {offer}"
                 rows.append((*where, tiles, one.played, one.advised, one.cost))
             bar.update()
     if not rows:

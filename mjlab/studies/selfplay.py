@@ -4,115 +4,143 @@ It is an actor-critic: a move becomes likelier when the hand then went better th
 expected. All its arithmetic is in plain loops, so a seed gives the same weights on any workers.
 """
 
-from typing import Any
-
 import numpy as np
 
+from mjlab.game.engine import OVER, advance
+from mjlab.game.events import Engine, view_of
+from mjlab.game.log import Setting
+from mjlab.game.settle import hand_gain
+from mjlab.game.state import Table
+from mjlab.game.view import View
+from mjlab.game.walls import new_hand
 from mjlab.hands.readings import NONE
+from mjlab.players import balanced, fast, learned
+from mjlab.players.candidates import list_candidates, unit_of
+from mjlab.players.features import MAX_MOVES, Candidates
+from mjlab.players.network import CRITIC, FINE, POLICY, SHAPE, backprop
+from mjlab.players.obvious import obvious_move
+from mjlab.players.registry import player
+from mjlab.rules.rulesets import RuleSet
 from mjlab.runs.arithmetic import exp, log
+from mjlab.runs.chunks import Counts
 from mjlab.runs.jit import inlined, routine
-from mjlab.runs.streams import below, branch
-from mjlab.table.choosing import choose, obvious
-from mjlab.table.engine import DEALING, OVER, advance
-from mjlab.table.network import CRITIC, HIDDEN, INPUTS, POLICY, appraise, rank, respond
-from mjlab.table.session import START, STATE
-from mjlab.table.slate import MAX_MOVES, SLATE, lay_out, unit_of
-from mjlab.table.walls import shuffle
+from mjlab.runs.layout import Floats, Record, Rows, field
+from mjlab.runs.streams import Stream, streams, uniform
 
-MAX_STEPS = 400  # decisions in a hand
-FORESIGHT = 0.7  # the λ of advantage estimation: how much a move answers for what comes later
-VARIETY = 0.002  # a bonus for entropy, in typical wins, so that it keeps trying other moves
-SHOCK = 8.0  # the most that one surprise counts, so that a limit hand cannot wreck a step
+MAX_DECISIONS = 400  # in a hand
+LAMBDA = 0.7  # of advantage estimation: how much a move answers for what comes later
+ENTROPY_BONUS = 0.002  # in typical wins, so that it keeps trying other moves
+MOST_ERROR = 8.0  # that one step of the critic counts, so that a limit hand cannot wreck a batch
+PRACTICE = 2  # streams of this number deal no wall that `play` does
 
-STEP = np.dtype(
-    [("slate", SLATE), ("seat", np.int64), ("row", np.int64), ("odds", np.float64, MAX_MOVES)],
-    align=True,
-)
+NOBODY, FAST, BALANCED = range(3)  # whose moves are imitated
+TEACHERS = {"fast": FAST, "balanced": BALANCED}
 
 
-@routine
-def nudge(weights: Any, features: Any, push: float, hidden: Any, slopes: Any) -> None:
-    """Add `push` times the gradient of one network's output."""
-    respond(weights, features, hidden)
-    force = np.float32(push)
-    for unit in range(HIDDEN):
-        slopes[INPUTS, unit] += force * hidden[unit]
-        hidden[unit] = force * weights[INPUTS, unit] if unit == 0 or hidden[unit] > 0 else 0
-    for number in range(INPUTS):
-        given = features[number]
-        if given:
-            for unit in range(HIDDEN):
-                slopes[number, unit] += given * hidden[unit]
+class Decision(Record):
+    seat: int
+    candidates: Candidates
+    chances: Floats = field(np.float64, MAX_MOVES)  # of each, under the policy
+    chosen: int
+
+
+class Learner(Record):
+    imitated: int
+    start: Table
+    walls: Stream = field(np.uint64, 4)
+    learned: learned.Memory
+    fast: fast.Memory
+    decisions: Rows[Decision] = field(Decision, MAX_DECISIONS)
+    gradients: Floats = field(np.float32, *SHAPE)
 
 
 @inlined
-def _sample(step: Any, logits: Any, state: Any) -> int:
-    total, size, choice = 0.0, step.slate.size, 0
-    for row in range(size):
-        step.odds[row] = exp(logits[row])
-        total += step.odds[row]
-    height = (below(state, 1 << 20) + 0.5) / (1 << 20)
-    for row in range(size):
-        step.odds[row] /= total
-        choice, height = row if height > 0 else choice, height - step.odds[row]
-    return choice
+def _decide(view: View, learner: Learner, decision: Decision) -> int:
+    """Fill in the decision, and return its move: the teacher's, or one sampled from the policy."""
+    memory, candidates, chances = learner.learned, decision.candidates, decision.chances
+    list_candidates(view, memory.balanced, candidates)
+    learned.apply_policy(memory, candidates)
+    total, height = 0.0, uniform(view.scratch.stream)
+    for row in range(candidates.size):
+        chances[row] = exp(memory.logits[row])
+        total += chances[row]
+    decision.seat = view.own.seat
+    for row in range(candidates.size):
+        chances[row] /= total
+        if height > 0:
+            decision.chosen = row
+        height -= chances[row]
+    if learner.imitated != NOBODY:
+        if learner.imitated == FAST:
+            taught = fast.move(view, learner.fast)
+        else:
+            taught = balanced.move(view, memory.balanced)
+        for row in range(candidates.size):
+            if candidates.each[row].move == taught:
+                decision.chosen = row
+    return candidates.each[decision.chosen].move
 
 
 @inlined
-def _learn(
-    steps: Any, seat: int, gain: float, copying: bool, weights: Any, thoughts: Any, slopes: Any
-) -> None:
-    """Go back over one seat's decisions, from its gain to its first move."""
-    later, advantage, hidden = gain, 0.0, thoughts.hidden
-    for number in range(len(steps) - 1, -1, -1):
-        step = steps[number]
-        if step.seat != seat:
+def _learn(learner: Learner, decisions: int, seat: int, gain: float) -> None:
+    """Add to the gradients, going back over one seat's decisions from its gain to its first move.
+
+    advantage(t) = (V(t + 1) − V(t)) + λ advantage(t + 1), where V is the critic's value.
+    The critic moves along advantage × ∇V, and the policy along advantage × ∇log π(chosen move),
+    with a bonus for entropy. When imitating, the policy's advantage is 1.
+    """
+    memory, gradients = learner.learned, learner.gradients
+    weights, activations = memory.weights, memory.activations
+    later, advantage = gain, 0.0
+    for number in range(decisions - 1, -1, -1):
+        decision = learner.decisions[number]
+        if decision.seat != seat:
             continue
-        slate, entropy = step.slate, 0.0
-        value = appraise(weights, slate, thoughts)
-        later, advantage = value, min(max(later - value, -SHOCK), SHOCK) + FORESIGHT * advantage
-        nudge(weights[CRITIC], slate.features[slate.best], advantage, hidden, slopes[CRITIC])
-        for row in range(slate.size):
-            entropy -= step.odds[row] * log(step.odds[row] + 1e-12)
-        for row in range(slate.size):
-            odds = step.odds[row]
-            if odds > 1e-3 or row == step.row:
-                push = ((row == step.row) - odds) * (1.0 if copying else advantage)
-                push -= VARIETY * odds * (log(odds + 1e-12) + entropy)
-                nudge(weights[POLICY], slate.features[row], push, hidden, slopes[POLICY])
+        candidates, chances = decision.candidates, decision.chances
+        value = learned.apply_critic(memory, candidates)
+        advantage = min(max(later - value, -MOST_ERROR), MOST_ERROR) + LAMBDA * advantage
+        later, features = value, candidates.each[candidates.best].features
+        backprop(weights[CRITIC], features, advantage, activations, gradients[CRITIC])
+        entropy = 0.0
+        for row in range(candidates.size):
+            entropy -= chances[row] * log(chances[row] + 1e-12)
+        for row in range(candidates.size):
+            chance, chosen = chances[row], row == decision.chosen
+            if chance > 1e-3 or chosen:
+                scale = (chosen - chance) * (advantage if learner.imitated == NOBODY else 1.0)
+                scale -= ENTROPY_BONUS * chance * (log(chance + 1e-12) + entropy)
+                features = candidates.each[row].features
+                backprop(weights[POLICY], features, scale, activations, gradients[POLICY])
 
 
 @routine
-def practise(
-    rules: Any, tables: Any, plan: Any, session: Any, words: Any, first: int, hands: int,
-    copying: bool, weights: Any, thoughts: Any, steps: Any, slopes: Any,
-) -> None:  # fmt: skip
-    """Add up the gradients of these hands. When `copying`, the session's player makes the moves."""
-    table, player, desk, mind = session.table, session.players[0], session.desk, session.mind
-    public = table.public
+def _practise(engine: Engine, learner: Learner, first: int, hands: int) -> None:
+    """Play these hands, and add up the learner's `gradients`."""
+    table, unit = engine.table, unit_of(engine.rules, learner.learned.balanced.plan)
     for hand in range(first, first + hands):
-        for word in range(STATE):
-            words[word] = words[START + word]
-        branch(session.streams[0], hand, session.state)
-        shuffle(rules, table, session.state)
-        table.phase, taken = DEALING, 0
-        advance(rules, tables, table, NONE)
+        new_hand(engine, learner.start, learner.walls, hand)
+        advance(engine, NONE)
+        decisions = 0
         while table.phase != OVER:
-            own = table.own[table.asked]
-            move = obvious(rules, tables, player, plan, public, own, desk, mind)
+            view = view_of(engine, table.asked)
+            move = obvious_move(view, True, True)
             if move == NONE:
-                step, taken = steps[taken], taken + (taken < MAX_STEPS - 1)
-                lay_out(rules, tables, player, plan, public, own, desk, mind, step.slate)
-                rank(weights, step.slate, thoughts)
-                step.seat, step.row = table.asked, _sample(step, thoughts.logits, session.state)
-                if copying:
-                    move = choose(rules, tables, player, plan, public, own, desk, mind)
-                    for row in range(step.slate.size):
-                        step.row = row if step.slate.moves[row] == move else step.row
-                move = step.slate.moves[step.row]
-            advance(rules, tables, table, move)
+                move = _decide(view, learner, learner.decisions[decisions])
+                decisions = min(decisions + 1, MAX_DECISIONS - 1)
+            advance(engine, move)
         for seat in range(4):
-            gain = public.scores[seat] - session.start.public.scores[seat] + public.deposits / 4
-            _learn(
-                steps[:taken], seat, gain / unit_of(rules, plan), copying, weights, thoughts, slopes
-            )
+            _learn(learner, decisions, seat, hand_gain(table, seat) / unit)
+
+
+def gradients_of(
+    seed: int, number: int, hands: int, rules: RuleSet, first: int, imitated: int, weights: Floats
+) -> Counts:
+    """One chunk of a batch that starts at hand `first`, in whole parts of `FINE`."""
+    learner = Learner()
+    Setting.first(rules).lay_on(learner["start"], rules)
+    learner["imitated"], learner["walls"] = imitated, streams(seed, PRACTICE, 2)[:, 0]
+    learner["learned"]["balanced"] = balanced.prepare(rules, player("balanced"), seed)
+    learner["learned"]["weights"] = weights
+    learner["fast"] = fast.prepare(rules, player("fast"), seed)
+    _practise(Engine.new(rules.record), learner, first + number * hands, hands)
+    return np.rint(learner["gradients"] * FINE).astype(np.int64)

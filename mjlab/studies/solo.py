@@ -6,25 +6,30 @@ Each prediction is kept beside what came of it, which measures the model's appro
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from mjlab.decisions.advice import LONELIEST, QUICK_FAR, best_first
-from mjlab.decisions.graph import FAR, GAIN, READY, WIN, Outlook, solve
+from mjlab.decisions.graph import FAR, Reach
+from mjlab.decisions.values import GAIN, READY, WIN, Goal, Outlook, value_discards
+from mjlab.game.state import Own, Public
+from mjlab.game.view import Scratch, View, measure, measure_discards
 from mjlab.hands.hand import Hand
 from mjlab.hands.hand import hand as read_hand
-from mjlab.hands.kernels import discards, distance, tables
-from mjlab.hands.tiles import COPIES, KINDS, NAMES
+from mjlab.hands.kernels import tables
+from mjlab.hands.readings import NONE
+from mjlab.hands.tiles import COPIES, KINDS, NAMES, mask_of
+from mjlab.rules.features import RIICHI
 from mjlab.rules.rulesets import ruleset
 from mjlab.rules.score import score
-from mjlab.rules.view import OWN, PUBLIC, RIICHI
 from mjlab.runs.chunks import Counts, Job, run
+from mjlab.runs.executors import Executor
 from mjlab.runs.inputs import whole_number
 from mjlab.runs.intervals import share_error, share_interval
+from mjlab.runs.layout import Floats, Ints
 from mjlab.runs.streams import MAX_SEED
-from mjlab.studies.stored import Outcome, Runs, Study
+from mjlab.studies.stored import Runs, Study
 
 HANDS, DRAWS, CHUNK = 5000, 17, 20
 SHANTENS = range(-1, 7)
@@ -82,7 +87,7 @@ def play_alone(
     quick: bool = False,
     seed: int = 0,
     workers: int | None = None,
-    executor: Any = None,
+    executor: Executor = None,
 ) -> Solo:
     """Play these 14 tiles out many times; with None, a fresh deal each time."""
     held = None if hand is None else read_hand(hand)
@@ -94,17 +99,18 @@ def play_alone(
     return Solo(run(job, workers=workers, executor=executor).counts)
 
 
-def _turns(wall: Any, draws: int, quick: bool) -> Iterator[tuple[int, int, Any]]:
+def _turns(wall: Ints, draws: int, quick: bool) -> Iterator[tuple[int, int, Floats]]:
     """Each turn's shanten, discard and its values, for a wall that begins with the hand.
 
     This is `advise`'s search and its order, without the frames, which would take as long again.
     """
-    rules, public, own = ruleset("riichi").record, np.zeros(1, PUBLIC)[0], np.zeros(1, OWN)[0]
-    public["melds"], own["seat"], own["counts"] = -1, 1, np.bincount(wall[:13], minlength=KINDS)
-    counts, (shantens, masks) = own["counts"], np.zeros((2, KINDS), np.int64)
+    view = View(ruleset("riichi").record, tables(), Public(), Own(), Scratch())
+    public, own, shantens = view.public, view.own, view.scratch["shantens"]
+    public["melds"], own["seat"], own["counts"] = NONE, 1, np.bincount(wall[:13], minlength=KINDS)
+    counts = own["counts"]
     for drawn, left in zip(wall[13:], range(draws, -1, -1)):
         counts[drawn] += 1
-        shanten = distance(tables(), counts, int(rules["sets"]), int(rules["shapes"]))
+        shanten = measure(view)[0]
         if shanten < 0:
             counts[drawn] -= 1
             gain = score(Hand(tuple(counts)), NAMES[drawn], "riichi", self_draw=True, riichi=True)
@@ -116,15 +122,11 @@ def _turns(wall: Any, draws: int, quick: bool) -> Iterator[tuple[int, int, Any]]
         held = np.array([kind for kind in LONELIEST if counts[kind]])
         if quick and shanten >= QUICK_FAR:
             # With no exchange, only a step back may take a spare tile, which flatters it.
-            discards(tables(), counts, 4, int(rules["shapes"]), shantens, masks)
+            measure_discards(view, counts)
             held = held[shantens[held] == shanten]
-        values = solve(
-            *(rules, public, own, sum(1 << kind for kind in held.tolist()), Outlook.alone(left)),
-            exchanges=int(shanten < (QUICK_FAR if quick else FAR)),
-            how=RIICHI,
-            to_win=True,
-            narrow=2 if quick or shanten >= FAR else FAR,
-        )
+        exchanges = int(shanten < (QUICK_FAR if quick else FAR))
+        reach = Reach(mask_of(held), left, exchanges, 2 if quick or shanten >= FAR else FAR)
+        values = value_discards(view, reach, Goal(RIICHI, to_win=True), Outlook.alone(left))
         if values is None:
             raise ValueError("this hand is too far from ready for the whole search: use quick=True")
         best = held[best_first(*values[held].T[[WIN, READY, GAIN]])[0]]
@@ -133,7 +135,9 @@ def _turns(wall: Any, draws: int, quick: bool) -> Iterator[tuple[int, int, Any]]
         public["seen"][best] += 1
 
 
-def _play_chunk(seed: int, chunk: int, size: int, start: Any, draws: int, quick: bool) -> Counts:
+def _play_chunk(
+    seed: int, chunk: int, size: int, start: tuple[int, ...], draws: int, quick: bool
+) -> Counts:
     # RandomState's shuffle is frozen, so a new numpy deals the same walls.
     random = np.random.RandomState(np.random.SFC64(np.random.SeedSequence(seed, spawn_key=[chunk])))
     held, rest = (np.repeat(range(KINDS), copies) for copies in (start, COPIES - np.array(start)))
@@ -148,14 +152,9 @@ def _play_chunk(seed: int, chunk: int, size: int, start: Any, draws: int, quick:
     return counts
 
 
-def _work(size: int, *, seed: int, **how: Any) -> Outcome:
-    job = Job(_play_chunk, ((0,) * KINDS, DRAWS, True), seed, size, CHUNK, "hands")
-    tally = run(job, whole=True, **how)
-    return Outcome(tally.counts.tolist(), min(size, CHUNK), tally.first.tolist())
-
-
 def _solo(runs: Runs) -> Solo:
-    return Solo(np.array(runs.run("riichi", _work, HANDS, seed=0)))
+    job = Job(_play_chunk, ((0,) * KINDS, DRAWS, True), 0, HANDS, CHUNK, "hands")
+    return Solo(np.array(runs.job("riichi", job)))
 
 
 SOLO = Study("solo", _solo)

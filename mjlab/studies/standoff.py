@@ -1,17 +1,16 @@
 """Riichi or silence against push or fold, with payoffs measured at the table."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from mjlab.decisions.bimatrix import HiddenGame
-from mjlab.runs.chunks import Counts, Job, run
+from mjlab.rules.rulesets import ruleset
+from mjlab.runs.chunks import Counts, Job
 from mjlab.runs.inputs import whole_number
 from mjlab.studies import branching as b
-from mjlab.studies.stored import Outcome, Runs, Study
-from mjlab.table.play import Seating, seat
+from mjlab.studies.stored import Runs, Study
 
 DEALS, CHUNK, BATCHES = 80_000, 200, 20
 LEADS = (-12_000, -6_000, -2_000, 2_000, 6_000, 12_000)
@@ -32,21 +31,15 @@ def payoffs(rows: Counts) -> Counts:
     return np.stack([np.take_along_axis(aim, two, -1) for aim in aims], 1).swapaxes(-1, -2)
 
 
-def count_chunk(seed: int, number: int, deals: int, seating: Seating) -> Counts:
+def count_chunk(seed: int, number: int, deals: int) -> Counts:
     """[batch, declarer's type, responder's type]: how many standoffs, then their summed payoffs."""
-    rows, width = b.standoffs(seating, seed, number * CHUNK, deals), 6 * (1 + len(LEADS))
+    rows, width = b.standoffs(ruleset("riichi"), seed, number * CHUNK, deals), 6 * (1 + len(LEADS))
     counts = np.zeros((*_SHAPE, 1 + width), np.int64)
     found = np.column_stack([np.ones(len(rows), int), payoffs(rows).reshape(-1, width)])
     np.add.at(
         counts[number % BATCHES], (rows[:, b.DECLARER_TYPE], rows[:, b.RESPONDER_TYPE]), found
     )
     return counts
-
-
-def _work(size: int, *, seed: int, **how: Any) -> Outcome:
-    job = Job(count_chunk, (seat("riichi", "balanced"),), seed, size, CHUNK, "deals")
-    tally = run(job, whole=True, **how)
-    return Outcome(tally.counts.tolist(), min(size, CHUNK), tally.first.tolist())
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -83,7 +76,8 @@ class Standoff:
 
 
 def _standoff(runs: Runs) -> Standoff:
-    return Standoff(DEALS, np.array(runs.run("standoffs", _work, DEALS, seed=9)))
+    job = Job(count_chunk, (), seed=9, size=DEALS, chunk=CHUNK, unit="deals")
+    return Standoff(DEALS, np.array(runs.job("standoffs", job)))
 
 
 STANDOFF = Study("standoff", _standoff)

@@ -12,14 +12,19 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from mjlab.game.log import Game
 from mjlab.rules.rulesets import Rules
 from mjlab.runs import files
 from mjlab.runs.afresh import recall
+from mjlab.runs.chunks import Job, run
+from mjlab.runs.executors import Executor
 from mjlab.runs.progress import note
 from mjlab.table.play import play
 from mjlab.table.results import Played
+from mjlab.table.seating import Players
 
 FOLDER, VERSION = Path(__file__).with_name("results"), 1
+FIRST_GAMES = 100  # recorded hands that are played again, to see whether a study is stale
 R = TypeVar("R")
 
 
@@ -34,25 +39,33 @@ class Outcome(NamedTuple):
 Work = Callable[..., Outcome]  # work(size, seed=, workers=, executor=)
 
 
-def _check(counts: Any) -> int:
+def play_whole(rules: Rules, players: Players, hands: int, **options: Any) -> Played:
+    """As `play`, but Stop keeps nothing: a part must not be stored as the whole."""
+    played = play(rules, players, hands, **options)
+    if played.stopped:
+        raise KeyboardInterrupt
+    return played
+
+
+def _check(counts: object) -> int:
     return zlib.crc32(json.dumps(counts, sort_keys=True).encode())
 
 
 @dataclass
 class Runs:
-    """Makes a study's runs, or with `how` None, reads them from `kept`."""
+    """Makes a study's runs, or with `where` None, reads them from `kept`."""
 
     command: str
-    how: dict[str, Any] | None
+    where: dict[str, Any] | None  # workers and executor
     kept: dict[str, Any] = field(default_factory=dict)
     work: dict[str, Work] = field(default_factory=dict)
 
     def run(self, label: str, work: Work, size: int, *, seed: int) -> Any:
         """The counts of any seeded run."""
         self.work[label] = work
-        if self.how is not None:
+        if self.where is not None:
             note(f"{label}: {size:,}")
-            made = work(size, seed=seed, **self.how)
+            made = work(size, seed=seed, **self.where)
             first = {"size": made.first_size, "check": _check(made.first_counts)}
             self.kept[label] = {"size": size, "seed": seed, "first": first, "counts": made.counts}
         kept = self.kept.get(label, {})
@@ -60,11 +73,20 @@ class Runs:
             raise ValueError(f"no run {label!r} of this size and seed is stored: {self.command}")
         return kept["counts"]
 
+    def job(self, label: str, job: Job) -> Any:
+        """The counts of a job, as lists."""
+
+        def work(size: int, *, seed: int, **where: Any) -> Outcome:
+            tally = run(replace(job, size=size, seed=seed), whole=True, **where)
+            return Outcome(tally.counts.tolist(), min(size, job.chunk), tally.first.tolist())
+
+        return self.run(label, work, job.size, seed=job.seed)
+
     def play(
         self,
         label: str,
         rules: Rules,
-        players: Any,
+        players: Players,
         hands: int,
         *,
         seed: int,
@@ -73,13 +95,27 @@ class Runs:
     ) -> Any:
         """The counts that `keep` takes from these hands."""
 
-        def work(size: int, **how: Any) -> Outcome:
-            played = play(rules, players, size, **how, **options)
-            if played.stopped:
-                raise KeyboardInterrupt  # a part must not be stored as the whole
-            first = replace(played, _batch=played._first)
-            first = replace(first, hands=int(first.endings.sum()))
-            return Outcome(keep(played), first.hands, keep(first))
+        def work(size: int, **where: Any) -> Outcome:
+            played = play_whole(rules, players, size, **where, **options)
+            return Outcome(keep(played), played.first_chunk.hands, keep(played.first_chunk))
+
+        return self.run(label, work, hands, seed=seed)
+
+    def games(
+        self,
+        label: str,
+        rules: Rules,
+        players: Players,
+        hands: int,
+        *,
+        seed: int,
+        keep: Callable[[list[Game]], Any],
+    ) -> Any:
+        """The counts that `keep` takes from the records of these hands."""
+
+        def work(size: int, **where: Any) -> Outcome:
+            games = play_whole(rules, players, size, record=True, **where).games
+            return Outcome(keep(games), min(size, FIRST_GAMES), keep(games[:FIRST_GAMES]))
 
         return self.run(label, work, hands, seed=seed)
 
@@ -108,8 +144,8 @@ class Study(Generic[R]):
             raise ValueError(f"the study {self.name} is not stored: run {self.command}")
         return files.read_json(self.path, "study", VERSION)["runs"]
 
-    def compute(self, **how: Any) -> dict[str, Any]:
-        self.make(runs := Runs(self.command, how))
+    def compute(self, **where: Any) -> dict[str, Any]:
+        self.make(runs := Runs(self.command, where))
         return runs.kept
 
     def replay(self) -> tuple[R, Runs]:
@@ -120,7 +156,7 @@ class Study(Generic[R]):
     def load(self) -> R:
         return self.replay()[0]
 
-    def rebuild(self, *, workers: int | None = None, executor: Any = None) -> Path:
+    def rebuild(self, *, workers: int | None = None, executor: Executor = None) -> Path:
         """Make every run again. The stored file is replaced only when all have finished."""
         files.check_writable(self.path, overwrite=True)
         runs = self.compute(workers=workers, executor=executor)

@@ -1,16 +1,15 @@
 """Rules of thumb. Each is a player function: it returns a move, or None to follow its base."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from mjlab.decisions.danger import Danger, danger
-from mjlab.hands import kernels
+from mjlab.game import moves as m
+from mjlab.game.position import Position
+from mjlab.game.state import KIND_OF, RED, TILE_NAMES
+from mjlab.game.view import measure_discards
 from mjlab.hands.readings import HONORS
-from mjlab.hands.shapes import STANDARD
-from mjlab.hands.tiles import KINDS, NAMES
-from mjlab.rules import view as v
-from mjlab.rules.position import Position
+from mjlab.hands.tiles import NAMES
 from mjlab.runs.arithmetic import total
 
 
@@ -30,22 +29,19 @@ class Choice(NamedTuple):
 
 def choices(position: Position) -> list[Choice]:
     """The discards, the base player's first. Empty in riichi, or if the base would not discard."""
-    own, public, rules = position._own, position._public, position.rules.record
-    seat, suggested = own["seat"], int(position._suggested)
-    if suggested & ~v.TILE not in (v.DISCARD, v.DECLARE) or public["riichi"][seat]:
+    view, suggested = position._view, int(position._suggested)
+    own, legal = view.own, view.own["legal"]
+    if (suggested & m.ACTION) not in (m.DISCARD, m.DECLARE) or position.seat in position.riichi:
         return []
-    shantens, masks = np.zeros(KINDS, np.int64), np.zeros(KINDS, np.int64)
-    sets = int(rules["sets"])
-    shapes = int(rules["shapes"]) if sets == 4 else STANDARD
-    sets -= int(public["meld_sizes"][seat])
-    kernels.discards(kernels.tables(), own["counts"], sets, shapes, shantens, masks)
-    allowed, ready, reds = int(own["discards"]), int(own["declarations"]), own["reds"].tolist()
-    found, first = [], int(v.KIND_OF[suggested & v.TILE])
+    measure_discards(view, own["counts"])
+    shantens, masks = view.scratch["shantens"], view.scratch["useful"]
+    allowed, ready, reds = int(legal["discards"]), int(legal["declarations"]), own["reds"].tolist()
+    found, first = [], int(KIND_OF[suggested & m.TILE])
     for kind, facts in enumerate(zip(own["counts"].tolist(), shantens.tolist(), masks.tolist())):
-        if allowed >> kind & 1:
+        if (allowed >> kind) & 1:
             only_red = kind < HONORS and kind % 9 == 4 and reds[kind // 9] == facts[0]
-            name = v.TILE_NAMES[v.RED + kind // 9] if only_red else NAMES[kind]
-            found.append(Choice("riichi " * (ready >> kind & 1) + name, kind, *facts))
+            name = TILE_NAMES[RED + kind // 9] if only_red else NAMES[kind]
+            found.append(Choice(f"riichi {name}" if (ready >> kind) & 1 else name, kind, *facts))
     return sorted(found, key=lambda one: one.kind != first)
 
 
@@ -56,7 +52,7 @@ def nearest(position: Position) -> list[Choice]:
     return [one for one in every if one.shanten == least]
 
 
-def best(among: list[Choice], key: Any) -> str | None:
+def best(among: list[Choice], key: Callable[[Choice], Any]) -> str | None:
     """The move with the highest key. The first wins a tie, so that goes to the base player."""
     return max(among, key=key).move if among else None
 
@@ -128,18 +124,18 @@ def suji(discarded: int) -> int:
     found = 0
     for kind in range(HONORS):
         ends = [kind + step for step in (-3, 3) if 0 <= kind % 9 + step <= 8]
-        found |= all(discarded >> end & 1 for end in ends) << kind
+        found |= all((discarded >> end) & 1 for end in ends) << kind
     return found & ~discarded
 
 
 def suji_traps(position: Position) -> str | None:
     """Declare riichi on a wait that one's own discards make look safe, if there is one."""
-    if not position._own["declarations"]:
+    if not position._own["legal"]["declarations"]:
         return None
     river, unseen = int(position._public["discarded"][position._own["seat"]]), _unseen(position)
 
     def bait(one: Choice) -> int:
-        shown = river | 1 << one.kind
+        shown = river | (1 << one.kind)
         return 0 if one.useful & shown else _copies(one.useful & suji(shown), unseen)
 
     return best([one for one in choices(position) if one.move.startswith("riichi")], bait)
@@ -150,7 +146,7 @@ def _unseen(position: Position) -> list[int]:
 
 
 def _copies(kinds: int, unseen: list[int]) -> int:
-    return sum(copies for kind, copies in enumerate(unseen) if kinds >> kind & 1)
+    return sum(copies for kind, copies in enumerate(unseen) if (kinds >> kind) & 1)
 
 
 RULES_OF_THUMB = (

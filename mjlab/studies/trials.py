@@ -1,28 +1,22 @@
 """What one rule gains a player, measured on repeated walls."""
 
 import html
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-
 from mjlab.decisions.danger import amount
-from mjlab.rules.position import Position
+from mjlab.game.position import Position
+from mjlab.players.player import Player
+from mjlab.players.registry import Who, player
 from mjlab.rules.rulesets import Rules
 from mjlab.runs.display import without_maths
 from mjlab.runs.inputs import Number, whole_number
-from mjlab.runs.intervals import Z, share_error
-from mjlab.table import session as s
+from mjlab.runs.intervals import Estimate
 from mjlab.table.play import MAX_HANDS, play
-from mjlab.table.players import Player, player
 from mjlab.table.results import Played
 
-
-def interval(total: Any, squares: Any, groups: int, members: int) -> tuple[float, float, float]:
-    """A mean and the ends of its 95% interval, from the sum and squares of the groups' sums."""
-    mean = float(total / (groups * members))
-    error = float(share_error(total, squares, groups, members))
-    return mean, mean - Z * error, mean + Z * error
+Rule = Callable[[Position], str | None]
 
 
 def points(gain: float) -> str:
@@ -61,23 +55,25 @@ class Trial:
 
 
 def count(played: Played) -> dict[str, Any]:
-    sums = played._batch.sums.astype(np.int64)
-    ahead = 4 * sums[0, 0] - sums[0, 4]
-    rates = {"wins": int(ahead[s.WINS]), "deal_ins": int(ahead[s.DEAL_INS])}
-    return {"hands": played.hands, "gain": sums[:, 0, s.GAIN].tolist(), **rates}
+    ahead = {
+        fact: 4 * played.sums(fact, 0).total - played.sums(fact).total
+        for fact in ("wins", "deal_ins")
+    }
+    return {"hands": played.hands, "gain": list(played.sums("gain", 0)), **ahead}
 
 
 def judge(rule: str, rules: str, seed: int, counts: dict[str, Any]) -> Trial:
     hands, (total, squares) = counts["hands"], counts["gain"]
+    gain = Estimate.of(total, squares, hands // 4, 4)
     wins, deal_ins = (counts[name] / (3 * hands) for name in ("wins", "deal_ins"))
-    return Trial(rule, rules, hands, seed, *interval(total, squares, hands // 4, 4), wins, deal_ins)
+    return Trial(rule, rules, hands, seed, gain.mean, gain.low, gain.high, wins, deal_ins)
 
 
-def _switched_on(rule: Any, base: Player) -> Player:
+def _switched_on(rule: Rule, base: Player) -> Player:
     """`player` would put the rule in place of the base's own function, rather than over it."""
     below = base.function
 
-    def both(position: Position) -> Any:
+    def both(position: Position) -> str | None:
         usual = below(position) if below else None
         if usual is not None:
             position = replace(position, _suggested=position._move(usual))
@@ -88,7 +84,7 @@ def _switched_on(rule: Any, base: Player) -> Player:
 
 
 def trial(
-    rule: Any, rules: Rules = "riichi", hands: Number = 4000, *, base: Any = "fast", seed: int = 0
+    rule: Rule, rules: Rules = "riichi", hands: Number = 4000, *, base: Who = "fast", seed: int = 0
 ) -> Trial:
     """One `base` player with this rule against three without, on each wall in all four seats.
 

@@ -1,26 +1,25 @@
 """Six rule sets side by side: their hands, their big wins, and the habits that pay in each."""
 
 import numbers
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy.stats import sem
 
+from mjlab.game import events as e
+from mjlab.game.log import Game
 from mjlab.hands.readings import NONE
-from mjlab.rules.rulesets import Rules
-from mjlab.runs.chunks import Counts, Job, run
+from mjlab.players.registry import player
 from mjlab.runs.inputs import whole_number
-from mjlab.runs.intervals import Z, share_error, share_interval
-from mjlab.studies.stored import Outcome, Runs, Study
-from mjlab.table import events as e
-from mjlab.table import session as s
-from mjlab.table.games import Game
-from mjlab.table.play import Seating, Session, seat
-from mjlab.table.players import Player, player
+from mjlab.runs.intervals import Estimate, share_interval
+from mjlab.runs.layout import Floats, Ints
+from mjlab.studies.challenges import Challenge, challenge_job
+from mjlab.studies.stored import Runs, Study
 from mjlab.table.results import Played
 
 RULES = ("riichi", "classical", "hong_kong", "taiwanese", "mcr", "zung_jung")
@@ -42,17 +41,11 @@ EFFECTS = {
     "speed, no defence": ("hasty, no defence", "greedy, no defence"),
     "more speed than usual": ("hasty", "usual"),
 }
-CHUNK = 20
-_FACTS = [s.GAIN, s.WINS, s.WON, s.DEAL_INS]
 
 Scale = Callable[[int], float]
 
 
-def interval(mean: float, error: float) -> dict[str, float]:
-    return {"mean": mean, "low": mean - Z * error, "high": mean + Z * error}
-
-
-def biggest_hands(gains: Any, length: int) -> tuple[Any, Any]:
+def biggest_hands(gains: Floats | Ints, length: int) -> tuple[Floats, NDArray[np.bool_]]:
     """Cut gains [hand, player] into matches, and weigh the hand with the largest gain in each.
 
     Returns its share of all hands' largest gains, and whether another player would have won without
@@ -68,7 +61,7 @@ def biggest_hands(gains: Any, length: int) -> tuple[Any, Any]:
 
 def _count_hands(list_wins: bool, played: Played) -> dict[str, Any]:
     games = played.games
-    gains = np.array([np.roll(list(game.gains.values()), -game.turned) for game in games])
+    gains = np.array([game._gains_by_player for game in games])
     facts = {
         "discards": [len(game._events(e.DISCARDED)) for game in games],
         "wins": [item for game in games for item in game._events(e.COLLECTED)[:, 2]],
@@ -95,101 +88,21 @@ def _win(game: Game) -> tuple[int, int, int]:
     return game._events(e.TOTAL)[0, 2], winner, payer
 
 
-def _sums(values: Any) -> list[int]:
+def _sums(values: Iterable[Any]) -> list[int]:
     """How many, their sum, and the sum of their squares, which can pass 64 bits."""
     whole = [int(value) for value in values]
     return [len(whole), sum(whole), sum(value**2 for value in whole)]
 
 
-def _mean(sums: Sequence[int]) -> tuple[float, float]:
-    size, (total, squares) = sums[0], np.array(sums[1:], float)
-    return float(total / size), float(share_error(total, squares, size, 1))
+def _mean(sums: Sequence[int]) -> Estimate:
+    size, total, squares = sums
+    return Estimate.of(total, squares, size)
 
 
 def _share(hits: int, size: int) -> dict[str, float]:
     found = np.array(hits, float)
     low, high = share_interval(found, found, size, 1, 0.95)
     return {"mean": hits / size, "low": float(low), "high": float(high)}
-
-
-def challenge_chunk(seed: int, number: int, hands: int, seatings: Sequence[Seating]) -> Counts:
-    """[challenger]: its facts, then its gain on each wall times each challenger's, summed."""
-    facts, gains = [], []
-    for seating in seatings:
-        session, so_far = Session(seating, seed), [0]
-        for first in range(number * CHUNK, number * CHUNK + hands, 4):
-            list(session.games(first, 4))
-            so_far.append(session.batch.sums[0, 0, s.GAIN])
-        facts.append(session.batch.sums[0, 0, _FACTS])
-        gains.append(np.diff(so_far))
-    return np.hstack([facts, np.array(gains) @ np.array(gains).T]).astype(np.int64)
-
-
-def _work(
-    rules: Rules, incumbent: Player, rivals: Sequence[Player], size: int, *, seed: int, **how: Any
-) -> Outcome:
-    seatings = [seat(rules, [one, incumbent, incumbent, incumbent]) for one in rivals]
-    tally = run(Job(challenge_chunk, (seatings,), seed, size, CHUNK, "hands"), whole=True, **how)
-    return Outcome(tally.counts.tolist(), min(size, CHUNK), tally.first.tolist())
-
-
-@dataclass(frozen=True, repr=False, eq=False)
-class Challenge:
-    """Each challenger alone against three incumbents, all on the same walls.
-
-    The incumbent would gain exactly 0 against itself, since it takes every seat of each wall.
-    """
-
-    incumbent: Any
-    challengers: tuple[Any, ...]
-    hands: int  # for each challenger
-    counts: Counts
-    unit: float  # gains are in hundredths of this
-
-    @property
-    def _names(self) -> list[Any]:
-        return sorted([self.incumbent, *self.challengers])
-
-    def _lead(self, one: Any, other: Any) -> tuple[float, float]:
-        for name in one, other:
-            if name not in self._names:
-                raise ValueError(f"{name!r} is not one of {self._names}")
-        signs = np.array([(name == one) - (name == other) for name in self.challengers], float)
-        total, squares = signs @ self.counts[:, 0], signs @ self.counts[:, len(_FACTS) :] @ signs
-        error = float(share_error(total, squares, self.hands // 4, 4))
-        return 100 * total / self.hands / self.unit, 100 * error / self.unit
-
-    def lead(self, one: Any, other: Any) -> dict[str, float]:
-        """What one gains more than the other, compared wall by wall, with a 95% interval."""
-        return interval(*self._lead(one, other))
-
-    @property
-    def gains(self) -> pd.DataFrame:
-        return pd.DataFrame([self.lead(name, self.incumbent) for name in self._names], self._names)
-
-    @property
-    def rates(self) -> pd.DataFrame:
-        _, wins, won, deal_ins = self.counts[:, : len(_FACTS)].T
-        columns = {"win_rate": wins / self.hands, "deal_in_rate": deal_ins / self.hands}
-        return pd.DataFrame(columns | {"mean_win": won / wins}, list(self.challengers))
-
-    @property
-    def best(self) -> Any:
-        return max(self._names, key=lambda name: self._lead(name, self.incumbent))
-
-    @property
-    def as_good(self) -> list[Any]:
-        """Those that cannot be told from the best."""
-        return [name for name in self._names if self.lead(self.best, name)["low"] <= 0]
-
-    @property
-    def held(self) -> bool:
-        """Whether no challenger was clearly better than the incumbent."""
-        return bool((self.gains.low <= 0).all())
-
-    def __repr__(self) -> str:
-        title = f"Incumbent: {self.incumbent}. Each challenger played {self.hands:,} hands."
-        return f"{title}\n{self.gains.round(1)}"
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -204,13 +117,14 @@ class Variants:
         rows = {}
         for rules, counts in self._counts.items():
             win, (squares, error) = _mean(counts["wins"]), _mean(counts["squares"])
-            spread = np.sqrt(squares / 4) / win[0]
+            spread = np.sqrt(squares / 4) / win.mean
+            # As if independent, which errs wide: a big win raises both terms of the ratio.
+            relative_error = np.hypot(error / squares / 2, win.error / win.mean)
             rows[rules] = {
-                "discards": interval(*_mean(counts["discards"])),
+                "discards": _mean(counts["discards"]).interval,
                 "draws": _share(counts["draws"], counts["discards"][0]),
-                "mean_win": interval(*win),
-                # As if independent, which errs wide: a big win raises both terms of the ratio.
-                "spread": interval(spread, spread * np.hypot(error / squares / 2, win[1] / win[0])),
+                "mean_win": win.interval,
+                "spread": Estimate(spread, spread * relative_error).interval,
             }
         return _frame(rows)
 
@@ -222,10 +136,10 @@ class Variants:
         for rules, counts in self._counts.items():
             sums = counts[f"thousandths of {length:.0f}"]
             decides = _share(counts["decided"][f"{length:.0f}"], sums[0])
-            rows[rules] = {"share": interval(*np.divide(_mean(sums), 1000)), "decides": decides}
+            rows[rules] = {"share": _mean(sums).times(1 / 1000).interval, "decides": decides}
         return _frame(rows)
 
-    def repaid(self, scale: Scale) -> Any:
+    def repaid(self, scale: Scale) -> Floats:
         """Gains [hand, player] in the Hong Kong hands, were a win worth `scale(fan)`."""
         fan, winner, payer = np.array(self._counts["hong_kong"]["listed"])
         worths = np.zeros(fan.max() + 1)
@@ -253,9 +167,9 @@ class Variants:
         for name, (shares, decided) in found.items():
             more = decided.astype(int) - next(iter(found.values()))[1]
             rows[name] = {
-                "share": interval(shares.mean(), sem(shares)),
+                "share": Estimate(shares.mean(), sem(shares)).interval,
                 "decides": _share(decided.sum(), len(decided)),
-                "more": interval(more.mean(), sem(more)),
+                "more": Estimate(more.mean(), sem(more)).interval,
             }
         return _frame(rows)
 
@@ -276,8 +190,8 @@ class Variants:
         rows = {}
         for effect, pair in EFFECTS.items():
             a, b = (self.habits[rules]._lead(*pair) for rules in CLAIM_HANDS)
-            gap = interval(a[0] - b[0], np.hypot(a[1], b[1]))
-            rows[effect] = {"riichi": interval(*a), "classical": interval(*b), "difference": gap}
+            gap = Estimate(a.mean - b.mean, np.hypot(a.error, b.error)).interval
+            rows[effect] = {"riichi": a.interval, "classical": b.interval, "difference": gap}
         return _frame(rows)
 
     def __repr__(self) -> str:
@@ -294,10 +208,11 @@ def tune(runs: Runs, rules: str, unit: float, seed: int) -> list[Challenge]:
     rounds, level = list[Challenge](), 1
     while len(rounds) < 2 or (not rounds[-1].held and len(rounds) < MOST_ROUNDS):
         others = tuple(one for one in CAUTIONS if one != level)
-        work = partial(_work, rules, player(caution=level), [player(caution=c) for c in others])
+        rivals = [player(caution=other) for other in others]
         hands = CHECKING_HANDS if rounds else TUNING_HANDS
         label = f"{rules}, round {len(rounds) + 1}, against caution {level:g}"
-        counts = runs.run(label, work, hands, seed=seed + len(rounds))
+        job = challenge_job(rules, player(caution=level), rivals, hands, seed + len(rounds))
+        counts = runs.job(label, job)
         rounds.append(Challenge(level, others, hands, np.array(counts), unit))
         level = rounds[-1].best
     return rounds
@@ -310,11 +225,11 @@ def _variants(runs: Runs) -> Variants:
         counts[rules] = runs.play(
             rules, rules, "balanced", HANDS, seed=seed, keep=keep, record=True
         )
-        unit = _mean(counts[rules]["wins"])[0]
+        unit = _mean(counts[rules]["wins"]).mean
         tuning[rules] = tune(runs, rules, unit, seed + 1)
         if hands := CLAIM_HANDS.get(rules):
-            work = partial(_work, rules, player(), list(HABITS.values()))
-            found = runs.run(f"{rules}, habits", work, hands, seed=seed + 9)
+            job = challenge_job(rules, player(), list(HABITS.values()), hands, seed + 9)
+            found = runs.job(f"{rules}, habits", job)
             habits[rules] = Challenge("usual", tuple(HABITS), hands, np.array(found), unit)
     return Variants(counts, tuning, habits)
 

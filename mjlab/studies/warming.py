@@ -12,35 +12,41 @@ from mjlab.decisions.cfr import solve
 from mjlab.decisions.danger import danger
 from mjlab.decisions.miniature import Miniature
 from mjlab.decisions.models import model_for
+from mjlab.game.replay import position_at
+from mjlab.game.typed import after_call, position
 from mjlab.hands.hand import hand
+from mjlab.hands.kernels import distance, tables
+from mjlab.hands.shapes import STANDARD
+from mjlab.players.registry import player
 from mjlab.rules.rulesets import SHIPPED, ruleset
 from mjlab.rules.score import score, shanten, useful, waits
 from mjlab.studies.branching import standoffs
-from mjlab.studies.danger_fit import beliefs, moments
+from mjlab.studies.forecasts import beliefs, observe
 from mjlab.studies.solo import play_alone
 from mjlab.studies.training import train
-from mjlab.table.moments import position_at
-from mjlab.table.play import play, seat
-from mjlab.table.players import player
+from mjlab.table.play import play
 
 _READY = "123456789m11p23s"
 
 
 def _hands() -> None:
     shanten(_READY), waits(_READY), useful(_READY)
-    shanten(np.array([hand(_READY).counts], np.uint8))
+    counts = np.array([hand(_READY).counts], np.uint8)
+    shanten(counts), distance(tables(), counts[0], 4, STANDARD)
 
 
 def _advice() -> None:
     game = play("riichi", "fast", 1, record=True).games[0]
     seen = position_at(game, 9)
+    after_call(position(_READY, offer="1s"), "chow 123s")
+    play("riichi", "fast", 1, start=seen)
     advise(seen), danger(seen), advise(_READY + "5z", draws=3), play_alone(_READY + "5z", 1)
-    beliefs(model_for(game.rules), moments([game]))
+    beliefs(model_for(game.rules), observe([game]))
 
 
 def _equilibria() -> None:
     solve(Miniature(ranks=3), within=1)
-    standoffs(seat("riichi", "balanced"), 0, 0, 1)
+    standoffs(ruleset("riichi"), 0, 0, 1)
 
 
 WARM_UPS: dict[str, Callable[[], object]] = {
@@ -51,7 +57,7 @@ WARM_UPS: dict[str, Callable[[], object]] = {
     "Audits of the rule sets": lambda: [
         audit(rules) for rules in SHIPPED if ruleset(rules).settings["sets"] == 4
     ],
-    "The table": lambda: play("riichi", "fast", 1),
+    "The table": lambda: play("riichi", ["fast", "fast", "fast", "random"], 1),
     "Players' aims": lambda: [play(rules, "balanced", 1) for rules in SHIPPED],
     "Advice and danger": _advice,
     "Equilibria": _equilibria,

@@ -1,1 +1,1 @@
-"""The four-player table: its engine, its players and its records."""
+"""Seating players, running hands and matches, and their results."""

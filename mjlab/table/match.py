@@ -2,19 +2,19 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from mjlab.game import events as e
+from mjlab.game.log import Game, Setting
+from mjlab.records.mjai import write_match
 from mjlab.rules.rulesets import Rules
 from mjlab.runs.files import Where
 from mjlab.runs.inputs import whole_number
 from mjlab.runs.streams import MAX_SEED
-from mjlab.table import events as e
-from mjlab.table.games import Game, Setting
-from mjlab.table.mjai import write_match
-from mjlab.table.play import Session, seat
+from mjlab.table.seating import Players, seat_players
+from mjlab.table.session import Session
 
 MAX_MATCH = 200  # hands; only a dealer who never loses the deal gets there
 
@@ -29,7 +29,7 @@ class Match:
     @property
     def frame(self) -> pd.DataFrame:
         """Each player's gain in each hand."""
-        gains = [np.roll(list(game.gains.values()), -game.turned) for game in self.games]
+        gains = [game._gains_by_player for game in self.games]
         return pd.DataFrame(gains, columns=list(self.players)).rename_axis("hand")
 
     def write_mjai(self, path: Where) -> Path:
@@ -41,21 +41,22 @@ class Match:
         return f"After {len(self.games)} hands (seed {self.seed}): {scores}"
 
 
-def match(rules: Rules, players: Any, *, seed: int = 0) -> Match:
+def match(rules: Rules, players: Players, *, seed: int = 0) -> Match:
     """Play one match, with the first player as its first dealer."""
-    seed, seating = whole_number(seed, "seed", 0, MAX_SEED), seat(rules, players, record=True)
+    seed = whole_number(seed, "seed", 0, MAX_SEED)
+    seating = seat_players(rules, players, record=True)
     session, settings = Session(seating, seed), seating.rules.settings
-    session.state["single"], session.state["repeats"] = 0, 1
+    session.loop["rotates"], session.loop["repeats"] = False, 1
     scores, games = np.full(4, settings["match.start"]), list[Game]()
     deals = counters = deposits = 0
     while deals < 4 * settings["match.rounds"] and len(games) < MAX_MATCH:
-        session.state["turned"] = turned = -deals % 4
+        session.loop["turned"] = turned = -deals % 4
         session.begin(
             Setting(deals // 4, counters, deposits, tuple(np.roll(scores, turned).tolist()))
         )
         (game,) = session.games(len(games), 1)
         games.append(game)
-        after = session.state["table"]["public"]
+        after = session.engine.table["public"]
         scores, deposits = np.roll(after["scores"], -turned), int(after["deposits"])
         if settings["match.start"] and scores.min() < 0:
             break

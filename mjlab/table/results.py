@@ -1,52 +1,58 @@
 """What `play` returns."""
 
 import html
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from mjlab.game.events import ENDINGS
+from mjlab.game.log import Game
+from mjlab.game.state import CHANCES
+from mjlab.records.mjai import write_hands
 from mjlab.rules.rulesets import RuleSet
 from mjlab.runs import files
-from mjlab.runs.chunks import Counts
 from mjlab.runs.display import without_maths
 from mjlab.runs.files import Where
-from mjlab.runs.intervals import Floats, share_error, share_interval
-from mjlab.table import session as s
-from mjlab.table.events import CHANCES, ENDINGS
-from mjlab.table.games import Game
-from mjlab.table.mjai import write_hands
+from mjlab.runs.inputs import unknown
+from mjlab.runs.intervals import Estimate, share_error, share_interval
+from mjlab.runs.layout import Floats, Ints
+from mjlab.table import facts as f
 
 VERSION = 1  # of the saved files' format
 
 
+class Sums(NamedTuple):
+    """A fact's total over all the hands, and the sum of the squares of its totals for each wall."""
+
+    total: int
+    squares: int
+
+
 @dataclass
 class Batch:
-    """The counts of some hands, and their records if those are kept. Batches add up."""
+    """The counts of some hands, as in `facts.Counters`, and any records. Batches add up."""
 
-    # [sums or squares, player or all four, fact]. Floats are exact up to 2⁵³, and cannot overflow.
     sums: Floats
-    spread: Counts
-    pairs: Counts
-    games: list[Game] = field(default_factory=list)
-
-    @classmethod
-    def empty(cls, patterns: int) -> "Batch":
-        sums = np.zeros((2, 5, s.PATTERNS + 2 * patterns))
-        return cls(sums, np.zeros((3, s.BINS), np.int64), np.zeros((patterns, patterns), np.int64))
-
-    @property
-    def counts(self) -> tuple[Floats, Counts, Counts]:
-        return self.sums, self.spread, self.pairs
+    histograms: Ints
+    pairs: Ints
+    games: list[Game]
 
     def __add__(self, other: "Batch") -> "Batch":
-        counts = self.sums + other.sums, self.spread + other.spread, self.pairs + other.pairs
-        return Batch(*counts, self.games + other.games)
+        return Batch(
+            *(ours + theirs for ours, theirs in zip(vars(self).values(), vars(other).values()))
+        )
 
     def __radd__(self, nothing: int) -> "Batch":
         return self
+
+
+def _row(player: int | None) -> int:
+    if player not in (None, 0, 1, 2, 3):
+        raise ValueError(f"player must be 0, 1, 2, 3 or None for all, not {player!r}")
+    return f.EVERYONE if player is None else player
 
 
 def _rows(frame: pd.DataFrame) -> Any:
@@ -69,7 +75,29 @@ class Played:
     def walls(self) -> int:
         return self.hands // self._repeats
 
-    def _mean(self, columns: Any, row: Any = slice(4)) -> tuple[Any, Any]:
+    @property
+    def first_chunk(self) -> "Played":
+        """The first few hands alone. Playing them again shows whether a stored result is stale."""
+        hands = int(self._first.histograms[f.ENDINGS].sum())
+        return replace(self, hands=hands, stopped=False, _batch=self._first)
+
+    def sums(self, fact: str, player: int | None = None) -> Sums:
+        """The sums of a fact, for one player by number or for all four together.
+
+        A fact is one of `FACTS`, "offered" or "made" and a chance, or "scored" or "shown" and a
+        pattern: "deal_ins", "made melded_kong", "shown all_simples".
+        """
+        names = [*f.FACTS, *(f"{verb} {name}" for verb in ("offered", "made") for name in CHANCES)]
+        names += [f"{verb} {name}" for verb in ("scored", "shown") for name in self.rules.order]
+        if fact not in names:
+            raise ValueError(unknown("fact", fact, names))
+        return Sums(*map(int, self._batch.sums[:, _row(player), names.index(fact)]))
+
+    def estimate(self, fact: str, player: int | None = None) -> Estimate:
+        """A fact's mean for a hand, and its standard error with the wall as the sampling unit."""
+        return Estimate.of(*self.sums(fact, player), self.walls, self._repeats)
+
+    def _mean(self, columns: slice, row: int | slice = slice(4)) -> tuple[Floats, Floats]:
         """Means for each hand, and their standard errors with the wall as the sampling unit."""
         hits, squares = self._batch.sums[:, row, columns]
         return hits / self.hands, share_error(hits, squares, self.walls, self._repeats)
@@ -78,7 +106,7 @@ class Played:
     def frame(self) -> pd.DataFrame:
         """A row for each player as given. Rates are per hand, and `mean_win` is per win."""
         means, errors = (
-            pd.DataFrame(cells, columns=s.FACTS) for cells in self._mean(slice(s.OFFERED))
+            pd.DataFrame(cells, columns=f.FACTS) for cells in self._mean(slice(f.OFFERED))
         )
         columns = {
             "win_rate": means.wins,
@@ -105,44 +133,45 @@ class Played:
 
     @property
     def draw_rate(self) -> float:
-        return float(self._mean(s.DRAWS, 0)[0])
+        return self.estimate("draws", 0).mean
 
     @property
     def draw_error(self) -> float:
-        return float(self._mean(s.DRAWS, 0)[1])
+        return self.estimate("draws", 0).error
 
     @property
     def length(self) -> tuple[float, float]:
         """The mean number of discards in a hand, by all four seats, and its standard error."""
-        mean, error = self._mean(s.TURNS, 4)
-        return float(mean), float(error)
+        return tuple(self.estimate("turns"))  # type: ignore[return-value]
 
     @property
     def wins(self) -> int:
-        return int(self._batch.sums[0, 4, s.WINS])
+        return self.sums("wins").total
 
     def _histogram(self, row: int, name: str) -> pd.Series:
-        counts = pd.Series(self._batch.spread[row], name="count").rename_axis(name)
+        counts = pd.Series(self._batch.histograms[row], name="count").rename_axis(name)
         return counts[counts > 0]
 
     @property
     def endings(self) -> pd.Series:
-        return self._histogram(s.ENDINGS, "ending").rename(index=dict(enumerate(ENDINGS)))
+        return self._histogram(f.ENDINGS, "ending").rename(index=dict(enumerate(ENDINGS)))
 
     @property
     def lengths(self) -> pd.Series:
         """Hands by their number of discards."""
-        return self._histogram(s.LENGTHS, "discards")
+        return self._histogram(f.LENGTHS, "discards")
 
     @property
     def totals(self) -> pd.Series:
         """Wins by their total in the rule set's unit. The last bin, 511, holds all above it too."""
-        return self._histogram(s.TOTALS, "total")
+        return self._histogram(f.TOTALS, "total")
 
     @property
     def chances(self) -> pd.DataFrame:
         """Kinds for each player and hand of which a kong or pung was offered, and was made."""
-        offered, made = (self._mean(slice(at, at + len(CHANCES)), 4) for at in (s.OFFERED, s.MADE))
+        offered, made = (
+            self._mean(slice(at, at + len(CHANCES)), f.EVERYONE) for at in (f.OFFERED, f.MADE)
+        )
         names = "offered", "offered_error", "made", "made_error"
         return pd.DataFrame(dict(zip(names, (*offered, *made))), list(CHANCES)) / 4
 
@@ -152,11 +181,9 @@ class Played:
         `rate` is how often a player's hand wins showing it, from `low` to `high` (95%), and `share`
         is its part of the wins. For all four players together, or for one by number.
         """
-        if player not in (None, 0, 1, 2, 3):
-            raise ValueError(f"player must be 0, 1, 2, 3 or None for all, not {player!r}")
-        row, seats = (4, 4) if player is None else (player, 1)
-        (scored, shown), (_, squares) = self._batch.sums[:, row, s.PATTERNS :].reshape(2, 2, -1)
-        wins, members = self._batch.sums[0, row, s.WINS], seats * self._repeats
+        row, seats = _row(player), 4 if player is None else 1
+        (scored, shown), (_, squares) = self._batch.sums[:, row, f.PATTERNS :].reshape(2, 2, -1)
+        wins, members = self._batch.sums[0, row, f.WINS], seats * self._repeats
         low, high = share_interval(shown, squares, self.walls, members, 0.95)
         rate = shown / (seats * self.hands)
         columns = {"scored": scored.astype(int), "shown": shown.astype(int)}
@@ -198,9 +225,10 @@ class Played:
         return write_hands(self.games, folder)
 
     def _title(self) -> str:
+        run = f"seed {self.seed}, stopped early" if self.stopped else f"seed {self.seed}"
         return (
-            f"{self.rules.name}: {self.hands:,} hands on {self.walls:,} walls (seed {self.seed}"
-            f"{', stopped early' * self.stopped}); {self.draw_rate:.1%} drawn"
+            f"{self.rules.name}: {self.hands:,} hands on {self.walls:,} walls ({run}); "
+            f"{self.draw_rate:.1%} drawn"
         )
 
     def _shown(self) -> pd.DataFrame:

@@ -12,9 +12,9 @@ from sizes import size
 
 from mjlab import simulate_chances, walls
 from mjlab.chances import kernels
+from mjlab.chances.lanes import store
 from mjlab.hands.tiles import NAMES
 from mjlab.runs.jit import inlined
-from mjlab.runs.lanes import store
 from mjlab.runs.streams import streams
 
 

@@ -15,6 +15,8 @@ for name, module in list(sys.modules.items()):
     for thing in vars(module).values() if name.startswith("mjlab.") else ():
         compiled = getattr(thing, "dispatcher", thing)
         if type(compiled).__name__ == "CPUDispatcher" and not getattr(thing, "inline", False):
+            if compiled.targetoptions.get("inline") == "always":  # a macro
+                continue
             print("ready" if compiled.overloads else "LEFT", name, compiled.__name__)
 sys.exit(status)
 """

@@ -4,8 +4,8 @@ import pytest
 
 from mjlab import danger, play
 from mjlab.cli import main
+from mjlab.game.replay import position_at
 from mjlab.studies import calibration
-from mjlab.table.moments import position_at
 
 
 @pytest.fixture(scope="module")

@@ -8,9 +8,9 @@ from plain_value import plain_values
 from sizes import size
 
 from mjlab import advise, danger, hand, play, position, score, shanten, waits
+from mjlab.game.replay import position_at, steps
 from mjlab.hands.hand import Hand
 from mjlab.hands.tiles import NAMES, SEATS, kind
-from mjlab.table.moments import position_at, steps
 
 RIVERS = {
     "E": "1z 9m 2z* 8p 1s 3z 4z",

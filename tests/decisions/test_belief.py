@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 from sizes import size
 
 from mjlab import play
-from mjlab.decisions.belief import BELIEF, FACTORS, SHAPES, believe
+from mjlab.decisions.belief import FACTORS, SHAPES, Belief, believe
 from mjlab.decisions.models import fitted, record_of
+from mjlab.game.position import meld_of
+from mjlab.game.state import DRAWN, KIND_OF, Public
 from mjlab.hands.notation import tiles
 from mjlab.hands.tiles import NAMES, kind
-from mjlab.rules import view as v
-from mjlab.rules.position import meld_of
-from mjlab.studies.danger_fit import beliefs, moments
+from mjlab.studies.forecasts import beliefs, observe
 
 RIICHI = fitted()["riichi"]
 
@@ -23,8 +23,8 @@ def hypotheses(f, public, counts, seat):
     """Every way of waiting, as its shape, its weight and the kinds that it waits on."""
     unseen = 4 - public["seen"].astype(int) - counts
     usual, turns = 34 / unseen.sum(), public["riichi"][seat] or public["river_sizes"][seat]
-    river = v.KIND_OF[public["rivers"][seat, :turns]].tolist()
-    from_hand = [t for t in range(turns) if not public["marks"][seat, t] & v.DRAWN]
+    river = KIND_OF[public["rivers"][seat, :turns]].tolist()
+    from_hand = [t for t in range(turns) if not public["marks"][seat, t] & DRAWN]
     last = {river[t] for t in from_hand[-1:]}
     early, late = set(river[:6]) - last, {river[t] for t in from_hand if t >= 6} - last
     suits = Counter(k // 9 for k in early | late | last if k < 27)
@@ -88,7 +88,7 @@ def plain_belief(f, furiten, public, counts, seat):
 
 @pytest.fixture(scope="module", params=["riichi", "zung_jung"])
 def found(request):
-    return moments(play(request.param, "fast", 30, seed=7, record=True).games)
+    return observe(play(request.param, "fast", 30, seed=7, record=True).games)
 
 
 @settings(derandomize=True, max_examples=size(60, 600), deadline=None)
@@ -120,7 +120,7 @@ def test_a_tile_called_certainly_safe_never_wins(found):
 
 def waits(river, *, passed="", seen="", rules="riichi", shapes=SHAPES):
     """The chance of each wait, for an East who declared with the last tile of this river."""
-    public, belief = np.zeros(1, v.PUBLIC)[0], np.zeros(1, BELIEF)[0]
+    public, belief = Public(), Belief()
     river, passed, seen = ([kind(name) for name in tiles(text)] for text in (river, passed, seen))
     public["rivers"][0, : len(river)], public["river_sizes"][0] = river, len(river)
     public["riichi"][0] = len(river) * (rules == "riichi")

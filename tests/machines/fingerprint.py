@@ -13,10 +13,10 @@ import numpy as np
 import mjlab
 from mjlab.decisions.cfr import solve
 from mjlab.decisions.miniature import Miniature
+from mjlab.game.replay import position_at
+from mjlab.players import valuation
+from mjlab.players.plans import plan_for
 from mjlab.rules.rulesets import SHIPPED
-from mjlab.table import steering
-from mjlab.table.moments import position_at
-from mjlab.table.plans import plan_for
 
 
 def checksum(*parts):
@@ -42,8 +42,9 @@ def positions():
 
 def plans():
     for name in "riichi", "mcr":
-        aims = plan_for(mjlab.ruleset(name), True)["aims"]
-        yield from (aims[field] for field in aims.dtype.names)
+        aims = plan_for(mjlab.ruleset(name))["aims"]
+        yield aims["applies"].reshape(-1, 16) @ (1 << np.arange(16, dtype=np.int64))
+        yield from (aims[field] for field in aims.dtype.names[1:])
 
 
 def trained():
@@ -52,7 +53,7 @@ def trained():
 
 
 PARTS = {
-    "tables": lambda: [steering._LATER, steering._NARROW, steering._WIDE],
+    "tables": lambda: [valuation._LATER, valuation._NARROW, valuation._WIDE],
     "chances": lambda: [mjlab.simulate_chances(20_000, seed=1).counts],
     "plans": plans,
     "belief": lambda: [mjlab.danger(seen).frame for seen in positions()],

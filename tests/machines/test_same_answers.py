@@ -44,7 +44,7 @@ def test_the_traps_would_catch_such_a_call():
 
 DECIDING = [
     *(path for path in ROOT.glob("mjlab/decisions/*.py") if path.stem != "bimatrix"),
-    *ROOT.glob("mjlab/table/*.py"),
+    *(path for part in ("game", "players", "table") for path in ROOT.glob(f"mjlab/{part}/*.py")),
     *(ROOT / f"mjlab/studies/{name}.py" for name in ("selfplay", "training", "thumb", "traps")),
 ]
 UNSAFE = {*ROUNDED_DIFFERENTLY, "power", "dot", "matmul", "einsum", "convolve", "linalg"}

@@ -6,7 +6,7 @@ from winning_hands import winning_hands
 from mjlab.rules.features import QUESTIONS, WAIT, describe_sets, summarize
 from mjlab.rules.patterns import Pattern, library
 from mjlab.rules.rulesets import ruleset
-from mjlab.rules.scoring import ALL_PLACES, SHEET, appraise
+from mjlab.rules.scoring import ALL_PLACES, Sheet, appraise
 from mjlab.rules.tape import evaluate
 
 PARTS = ["tiles", "chows", "pungs", "pair", "kongs", "concealed_pungs", "chows.times(2)"]
@@ -26,7 +26,7 @@ def test_a_gate_never_turns_away_a_pattern_that_occurs():
     whens = [ask.format(cut.format(part)) for part in PARTS for cut in CUTS for ask in ASKS]
     patterns = [*library().values(), *(Pattern("made_up", when) for when in whens)]
     needed, barred = np.array([pattern.tape[:2] for pattern in patterns]).T
-    summary_of, sheet, passed_over = numba.njit(lambda x: summarize(x)), np.zeros(1, SHEET)[0], 0
+    summary_of, sheet, passed_over = numba.njit(lambda x: summarize(x)), Sheet(), 0
     for rules in map(ruleset, ["mcr", "riichi", "taiwanese"]):
         for win in winning_hands(rules, size(300, 5000)):
             assert appraise(rules.record, win.record, sheet)

@@ -1,6 +1,4 @@
-import numpy as np
-
-from mjlab.rules.view import OWN, give
+from mjlab.game.state import Own, give
 from mjlab.runs.jit import aids, direct, routine
 
 
@@ -14,7 +12,7 @@ def test_a_record_is_changed_in_place(monkeypatch):
         give(own, tile)
         return own.counts[tile]
 
-    hands = np.zeros(2, OWN)
+    hands = Own.rows(2)
     first, second = (direct(give_twice, own) for own in hands)
     assert (first(3), first(3), second(3)) == (2, 4, 2)
     assert hands["counts"][:, 3].tolist() == [4, 2]

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import mjlab.runs
-from mjlab.rules.view import copies
+from mjlab.game.masks import copies
 
 MODULES = {
     "__init__": "",
@@ -108,7 +108,7 @@ def test_python_is_refused_an_inlined_routine_instead_of_crashing():
     ("change", "waits"),
     [
         ("llvmlite.binding.add_symbol = None", "the first time"),
-        ("del numba.core.typing.templates.infer_global", "the first time"),
+        ("del numba.core.typing.templates.AbstractTemplate", "the first time"),
         ("del numba.core.caching.CompileResultCacheImpl", "at every start"),
     ],
 )

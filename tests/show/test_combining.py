@@ -2,7 +2,7 @@ import pytest
 
 from mjlab import audit
 from mjlab.show import combining
-from mjlab.show.combining.pairs import IMPLIED, OVER, Overlaps
+from mjlab.show.pairs import IMPLIED, OVER, Overlaps
 
 
 @pytest.mark.parametrize("rules", ["zung_jung", "four_seas"])

@@ -6,9 +6,8 @@ import pytest
 
 from mjlab import advise, danger, score
 from mjlab.show import danger as show
-from mjlab.show.danger import boundary
-from mjlab.show.danger.belief import _watched
-from mjlab.show.danger.explore import question
+from mjlab.show import push_or_fold as boundary
+from mjlab.show.danger import _watched, question
 
 
 @pytest.mark.parametrize("han", boundary.HAN)

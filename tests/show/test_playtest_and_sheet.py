@@ -8,7 +8,7 @@ from playwright.sync_api import sync_playwright
 from mjlab import play, ruleset
 from mjlab.rules.rulesets import SHIPPED
 from mjlab.show.design import play_test, score_sheet
-from mjlab.show.design.playtest import paired
+from mjlab.show.playtest import paired
 
 
 def test_a_rule_set_against_itself_changes_nothing_and_agrees_with_play():

@@ -3,7 +3,7 @@ import pytest
 
 from mjlab import points, ruleset, scale
 from mjlab.show import scales as show
-from mjlab.show.scales.plots import worst_rounding
+from mjlab.show.scales import worst_rounding
 
 
 def test_the_table_pays_what_the_rule_sets_do():

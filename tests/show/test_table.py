@@ -1,9 +1,9 @@
 import pytest
 
 from mjlab import play
+from mjlab.game.replay import position_at, steps
 from mjlab.rules.rulesets import SHIPPED
 from mjlab.show.table import explore_game, plot_position, plot_table
-from mjlab.table.moments import position_at, steps
 
 
 @pytest.mark.parametrize("rules", SHIPPED)

@@ -1,6 +1,6 @@
 from mjlab import ruleset
 from mjlab.show import variants as show
-from mjlab.show.variants.plots import ADDING, NAMES
+from mjlab.show.variants import ADDING, NAMES
 
 
 def test_the_explorer_follows_its_controls():

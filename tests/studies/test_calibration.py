@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 
 from mjlab import danger, play
+from mjlab.game import events as e
+from mjlab.game.replay import position_at
 from mjlab.studies import calibration
 from mjlab.studies.calibration import check_danger, read_model
+from mjlab.studies.forecasts import Forecasts
 from mjlab.studies.frequencies import price_patterns
-from mjlab.table import events as e
-from mjlab.table.moments import position_at
 
 
 @pytest.fixture(scope="module")
@@ -33,10 +34,10 @@ def test_the_model_beats_one_rate_and_its_safe_tiles_are_safe(check, many):
 def test_the_interval_counts_hands_not_tiles():
     """Each hand repeats one outcome fifty times, so an interval by tiles would mostly miss."""
     random, hand = np.random.default_rng(0), np.arange(100).repeat(50)
-    bands = [
-        calibration._calibration(np.full(5000, 0.2), (random.random(100) < 0.2)[hand], hand).iloc[0]
-        for _ in range(100)
-    ]
+    made = (
+        Forecasts(hand, np.full(5000, 0.2), (random.random(100) < 0.2)[hand]) for _ in range(100)
+    )
+    bands = [calibration._calibration(forecasts).iloc[0] for forecasts in made]
     assert sum(band.low < 0.2 < band.high for band in bands) >= 90
     assert max(band.high - band.low for band in bands) < 0.22
 

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from mjlab import danger, play, player, shanten, trial
 from mjlab import position as position_of
+from mjlab.game.replay import position_at, steps
 from mjlab.hands.tiles import NAMES, SEATS, kind
 from mjlab.studies import luck, thumb, traps
 from mjlab.studies.heuristics import HEURISTICS
-from mjlab.table.moments import position_at, steps
 
 
 @pytest.fixture(scope="module", params=["riichi", "taiwanese"])

@@ -4,9 +4,9 @@ import pytest
 from sizes import size
 
 from mjlab import advise, play, player
+from mjlab.game import events as e
+from mjlab.game.replay import position_at
 from mjlab.studies.review import RECHECK, decisions, example, review
-from mjlab.table import events as e
-from mjlab.table.moments import position_at
 
 
 @pytest.fixture(scope="module")

@@ -1,15 +1,14 @@
 import numpy as np
 import pytest
 
-from mjlab import play, player
+from mjlab import play, player, ruleset
 from mjlab.studies import branching as b
 from mjlab.studies.standoff import LEADS, STANDOFF, Standoff, count_chunk, payoffs
-from mjlab.table.play import seat
 
 
 @pytest.fixture(scope="module")
 def rows():
-    return b.standoffs(seat("riichi", "balanced"), 3, 0, 200)
+    return b.standoffs(ruleset("riichi"), 3, 0, 200)
 
 
 def test_points_are_conserved_and_a_folder_seldom_wins(rows):
@@ -20,7 +19,7 @@ def test_points_are_conserved_and_a_folder_seldom_wins(rows):
 
 
 def test_a_deal_does_not_depend_on_those_before_it(rows):
-    later = b.standoffs(seat("riichi", "balanced"), 3, 150, 50)
+    later = b.standoffs(ruleset("riichi"), 3, 150, 50)
     assert len(later) > 10
     assert (later == rows[-len(later) :]).all()
 
@@ -40,7 +39,7 @@ def test_the_silent_branch_is_the_tables_own_hand_with_riichi_withheld():
     games = play("riichi", player(silent, base="balanced"), 30, seed=3, record=True).games
     compared = 0
     for deal, game in enumerate(games):
-        for row in b.standoffs(seat("riichi", "balanced"), 3, deal, 1):
+        for row in b.standoffs(ruleset("riichi"), 3, deal, 1):
             gains = np.array(list(dict(game.gains).values()))
             assert np.ptp(row[b.GAINS : b.GAINS + 4] - gains) == 0
             compared += 1
@@ -59,7 +58,7 @@ def test_places_are_counted_as_a_person_would(rows):
 
 
 def test_the_game_averages_the_branches(rows):
-    game = Standoff(200, count_chunk(3, 0, 200, seat("riichi", "balanced"))).game()
+    game = Standoff(200, count_chunk(3, 0, 200)).game()
     means = payoffs(rows)[:, 0].mean(0)
     for rules, way in ((0, 1), b.SILENT), ((1, 1), b.PUSHED), ((1, 0), b.FOLDED):
         assert game.values(*rules) == pytest.approx(means[:, way])

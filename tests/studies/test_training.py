@@ -1,18 +1,16 @@
 import numpy as np
 import pytest
-from sizes import size
 
 from mjlab import play, player, study, train
+from mjlab.players.network import HIDDEN, INPUTS, SHAPE, backprop, shipped
 from mjlab.studies.learning import dispute, opinions
-from mjlab.studies.selfplay import nudge
-from mjlab.table.network import INPUTS, SHAPE, THOUGHTS, shipped
 
 
 def test_the_gradient_agrees_with_finite_differences():
     random = np.random.default_rng(1)
     weights = random.normal(size=SHAPE[1:]).astype(np.float32)
-    features, slopes = random.random(INPUTS, np.float32), np.zeros(SHAPE[1:], np.float32)
-    nudge(weights, features, 2.0, np.zeros(1, THOUGHTS)[0]["hidden"], slopes)
+    features, gradients = random.random(INPUTS, np.float32), np.zeros(SHAPE[1:], np.float32)
+    backprop(weights, features, 2.0, np.zeros(HIDDEN, np.float32), gradients)
 
     def output(weights):
         hidden = features @ weights[:-1]
@@ -20,7 +18,7 @@ def test_the_gradient_agrees_with_finite_differences():
 
     for step in random.normal(size=(10, *SHAPE[1:])) * 1e-6:
         change = output(weights + step) - output(weights - step)
-        assert (slopes * step).sum() == pytest.approx(change, rel=1e-3)
+        assert (gradients * step).sum() == pytest.approx(change, rel=1e-3)
 
 
 def test_a_seed_gives_the_same_weights_on_any_workers():
@@ -35,11 +33,18 @@ def test_a_seed_gives_the_same_weights_on_any_workers():
     assert (train("riichi", 0, start=start)._whole == start._whole).all()
 
 
+def gain_among_fast(network):
+    return play("riichi", [network, "fast", "fast", "fast"], 6000, seed=8).estimate("gain", 0)
+
+
+def test_imitation_comes_level_with_its_teacher():
+    gain = gain_among_fast(train("riichi", 0, start="fast", seed=7))
+    assert abs(gain.mean) < 3 * gain.error
+
+
 def test_self_play_improves_on_its_teacher():
-    network = train("riichi", size(0, 12_000), start="fast", seed=7)
-    row = play("riichi", [network, "fast", "fast", "fast"], size(1200, 6000), seed=8).frame.iloc[0]
-    # Imitation alone comes level with the teacher.
-    assert row.mean_gain > size(-3, 3) * row.gain_error
+    gain = gain_among_fast(train("riichi", 12_000, start="fast", seed=7))
+    assert gain.mean > 3 * gain.error
 
 
 @pytest.mark.parametrize(

@@ -2,9 +2,12 @@ import numpy as np
 import pytest
 
 from mjlab import play, ruleset
+from mjlab.players.registry import player
+from mjlab.runs.chunks import run
+from mjlab.runs.intervals import Estimate
 from mjlab.studies import variants as v
+from mjlab.studies.challenges import challenge_job
 from mjlab.studies.stored import Runs
-from mjlab.table.players import player
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +42,7 @@ def test_hong_kongs_own_scale_repays_what_the_table_paid(stored):
 def test_the_counts_agree_with_the_tables_own():
     played = play("riichi", "balanced", 64, seed=3, record=True, workers=1)
     row = v.Variants({"riichi": v._count_hands(False, played)}, {}, {}).hands.loc["riichi"]
-    assert list(row.discards) == pytest.approx(list(v.interval(*played.length).values()))
+    assert list(row.discards) == pytest.approx(list(played.estimate("turns").interval.values()))
     assert row.draws["mean"] == played.draw_rate
     frame = played.frame
     assert row.mean_win["mean"] == pytest.approx(np.average(frame.mean_win, weights=frame.win_rate))
@@ -49,7 +52,7 @@ def test_the_counts_agree_with_the_tables_own():
 
 def test_a_challenge_is_play_on_the_same_walls():
     rivals = {"hasty": player(haste=3), "bold": player(caution=0), "twin": player(name="twin")}
-    made = v._work("classical", player(), list(rivals.values()), 60, seed=4, workers=1)
+    made = run(challenge_job("classical", player(), list(rivals.values()), 60, 4))
     found = v.Challenge("usual", tuple(rivals), 60, np.array(made.counts), 100)
     walls = {}
     for name in "hasty", "bold":
@@ -57,23 +60,23 @@ def test_a_challenge_is_play_on_the_same_walls():
         gains = [list(game.gains.values())[game.turned] for game in played.games]
         walls[name] = np.reshape(gains, (-1, 4)).mean(1)
         row = played.frame.iloc[0]
-        assert found.lead(name, "usual") == pytest.approx(v.interval(row.mean_gain, row.gain_error))
+        assert found.lead(name, "usual") == pytest.approx(played.estimate("gain", 0).interval)
         assert found.rates.loc[name].tolist() == pytest.approx(row[found.rates.columns].tolist())
     gaps = walls["hasty"] - walls["bold"]
-    paired = v.interval(gaps.mean(), gaps.std(ddof=1) / 15**0.5)
+    paired = Estimate(gaps.mean(), gaps.std(ddof=1) / 15**0.5).interval
     assert found.lead("hasty", "bold") == pytest.approx(paired)
     assert found.lead("twin", "usual") == {"mean": 0, "low": 0, "high": 0}
 
 
 def test_tuning_finds_a_planted_best_after_a_misleading_round(monkeypatch):
-    def work(rules, incumbent, rivals, size, *, seed, **how):
+    def planted(runs, label, job):
+        (_, incumbent, rivals), size, seed = job.args, job.size, job.seed
         peak = 4 if seed == 0 else 0.5
         edges = [abs(incumbent.caution - peak) - abs(one.caution - peak) for one in rivals]
         gains = np.random.default_rng(seed).normal(edges, 1, (size // 4, len(rivals))).T
-        counts = np.column_stack([gains.sum(1), np.ones((len(rivals), 3)), gains @ gains.T])
-        return v.Outcome(counts.tolist(), 0, 0)
+        return np.column_stack([gains.sum(1), np.ones((len(rivals), 3)), gains @ gains.T])
 
-    monkeypatch.setattr(v, "_work", work)
+    monkeypatch.setattr(Runs, "job", planted)
     rounds = v.tune(Runs("", {}), "riichi", 1, 0)
     assert [(one.incumbent, one.held) for one in rounds] == [(1, False), (4, False), (0.5, True)]
     assert rounds[-1].as_good == [0.5]

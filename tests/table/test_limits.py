@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from mjlab import advise, danger, play, position, ruleset
+from mjlab.game import events as e
+from mjlab.game.replay import position_at
 from mjlab.rules.patterns import Pattern
-from mjlab.table import events as e
-from mjlab.table.moments import position_at
 
 
 def test_kongs_after_five_typed_indicators_turn_up_no_sixth():

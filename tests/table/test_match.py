@@ -6,8 +6,8 @@ import pytest
 from sizes import size
 
 import mjlab
+from mjlab.game import events as e
 from mjlab.rules.rulesets import SHIPPED
-from mjlab.table import events as e
 
 PLAYERS = ["fast", "balanced", "random", "fast"]
 # Whether the dealer stays after winning, and after a draw.

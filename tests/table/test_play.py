@@ -10,18 +10,18 @@ from sizes import size
 
 from mjlab import audit, chaser, difficulty, play, player, ruleset
 from mjlab.cli import main
+from mjlab.game import events as e
+from mjlab.game.state import DECLARED
 from mjlab.hands.readings import CLAIMED, KONG, NONE, PUNG
 from mjlab.rules.patterns import Pattern
 from mjlab.rules.rulesets import SHIPPED
-from mjlab.rules.view import DECLARED
-from mjlab.table import events as e
 
 MIXED = ["fast", "random", "fast", "balanced"]
 TWINS = Pattern("my_twin_chows", "hand.chows.like('1a 1b')")
 
 
 def same(a, b):
-    return all(map(np.array_equal, a._batch.counts, b._batch.counts))
+    return all(map(np.array_equal, *([*vars(one._batch).values()][:3] for one in (a, b))))
 
 
 def deal(game):
@@ -258,3 +258,15 @@ def test_names_stay_text_and_saved_files_are_whole(tmp_path):
     assert saved["endings"] == played.endings.to_dict()
     with pytest.raises(ValueError, match="already exists"):
         played.save(tmp_path / "a.csv")
+
+
+def test_sums_and_estimates_are_those_of_the_recorded_hands():
+    played = play("zung_jung", ["fast", "random", "fast", "fast"], 80, record=True)
+    walls = np.array([game._gains_by_player[0] for game in played.games]).reshape(-1, 4)
+    assert played.sums("gain", 0) == (walls.sum(), (walls.sum(axis=1) ** 2).sum())
+    means, gain = walls.mean(axis=1), played.estimate("gain", 0)
+    assert gain == pytest.approx((means.mean(), means.std(ddof=1) / 20**0.5))
+    assert gain.high - gain.low == pytest.approx(2 * 1.96 * gain.error, rel=1e-4)
+    assert played.sums("shown all_simples").total == played.patterns().shown["all_simples"] > 0
+    with pytest.raises(ValueError, match="did you mean 'deal_ins'"):
+        played.sums("deal_in")

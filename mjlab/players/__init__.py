@@ -1,0 +1,1 @@
+"""The built-in players, behind one interface (`player.py`) and in one registry."""

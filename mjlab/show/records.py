@@ -1,0 +1,129 @@
+"""Notebook 14: a player's decisions beside the advice, and the danger model against their games."""
+
+from typing import Any
+
+import ipywidgets as widgets
+import numpy as np
+import pandas as pd
+
+from mjlab.balance.scales import points
+from mjlab.game import events as e
+from mjlab.show.exercises import Answer, attempted, exercise, expect, expect_number
+from mjlab.show.explorer import Explorer, menu
+from mjlab.show.style import BLUE, GREY, Picture, styled
+from mjlab.show.table import plot_position
+from mjlab.studies.calibration import DangerCheck
+from mjlab.studies.review import TIE, Review, example, hands_of, review
+
+
+@styled
+def plot_costs(review: Review) -> Picture:
+    frame, picture = review.frame, Picture(review.summary(), 10, 4)
+    ax = picture.subplots()
+    within = frame.groupby("hand").cumcount() + 0.5
+    xs = frame.hand + within / frame.groupby("hand").hand.transform("size") - 0.5
+    for hand in frame.hand.unique()[::2]:
+        ax.axvspan(hand - 0.5, hand + 0.5, color="#F1F1F1", zorder=0)
+    ax.vlines(xs, 0, frame.cost, color=BLUE, lw=1.2)
+    ax.plot(xs, frame.cost, "o", color=BLUE, ms=3)
+    ax.locator_params(axis="x", integer=True, nbins=15)
+    ax.grid(False, axis="x")
+    ax.margins(x=0)
+    ax.set(xlabel="Hand", ylabel="Points given up, by estimate", title="Each decision, in order")
+    return picture
+
+
+@styled
+def plot_calibration(check: DangerCheck) -> Picture:
+    frame = check.calibration.query("predicted > 0 and observed > 0")  # the scales are logarithmic
+    picture = Picture("The chance to deal in, as predicted and as observed.", 7, 4.8)
+    ax, middle = picture.subplots(), frame.observed
+    errors = np.maximum([middle - frame.low, frame.high - middle], 0)
+    ends = frame.predicted.min() / 2, frame.predicted.max() * 2
+    ax.plot(ends, ends, "--", color=GREY, lw=1.2, label="As predicted")
+    ax.errorbar(frame.predicted, middle, errors, fmt="o", label="Observed, with 95% interval")
+    ax.set(xscale="log", yscale="log", title="Would the tile have dealt in?")
+    ax.set(xlabel="Predicted chance", ylabel="Share that would have")
+    for axis in ax.xaxis, ax.yaxis:
+        axis.set_major_formatter(lambda share, _: f"{100 * share:.6g}%")
+    ax.legend()
+    return picture
+
+
+def explore_review(review: Review) -> Explorer:
+    """It opens on the costliest decision. Back and Next run on from one hand into another."""
+    frame = review.frame
+
+    def label(row: pd.Series) -> str:
+        move = f"Turn {row.turn}: {row.played}"
+        return f"{move}, cost {row.cost:,.0f}" if row.cost >= TIE else move
+
+    def choices(hand: int) -> list[tuple[str, int]]:
+        return [(label(row), at) for at, row in frame[frame.hand == hand].iterrows()]
+
+    def answer(decision: int) -> list[Any]:
+        one = review.decision(decision)
+        words = f"{review.player} played {one.played}"
+        if one.cost >= TIE:
+            # The table shows a discard's better way only, with riichi or without.
+            words += f", worth {one.advice.frame.ev.max() - one.cost:,.0f}"
+            words += f". The advice is {one.advised}, better by {one.cost:,.0f} points."
+        else:
+            words += ", as advised." if one.played == one.advised else ", as good as the advice."
+        return [words, plot_position(one.advice.position), one.advice]
+
+    worst = int(frame.cost.idxmax())
+    firsts = frame.drop_duplicates("hand")
+    labels = [(f"{row.hand} ({row.round})", row.hand) for row in firsts.itertuples()]
+    hand = menu("Hand", labels, frame.hand[worst])
+    chosen = menu("Decision", choices(hand.value), worst)
+    explorer = Explorer(answer, decision=chosen)
+
+    def go(row: int) -> None:
+        if row in frame.index and row != chosen.value:
+            chosen.unobserve(explorer.refresh, "value")  # new options pass through other values
+            chosen.options = choices(frame.hand[row])
+            chosen.value = row
+            hand.value = frame.hand[row]
+            chosen.observe(explorer.refresh, "value")
+            explorer.refresh()
+
+    def open_hand(_: Any) -> None:
+        if frame.hand[chosen.value] != hand.value:
+            go(choices(hand.value)[0][1])
+
+    hand.observe(open_hand, "value")
+    buttons = [widgets.Button(description=x, layout={"width": "70px"}) for x in ("Back", "Next")]
+    for button, by in zip(buttons, (-1, 1)):
+        button.on_click(lambda _, by=by: go(chosen.value + by))
+    # The buttons come before the menu whose width changes, so that they stay under the pointer.
+    explorer.children[0].children = (*buttons, hand, chosen)
+    return explorer
+
+
+FIGURES = {"14-every-decision": lambda: plot_costs(review(example()))}
+
+
+# The exercises' checks
+
+
+@exercise("group the frame by hand, and add up the costs.")
+def check_worst_hand(review: Review, hand: Answer) -> str:
+    costs = review.frame.groupby("hand").cost.sum()
+    expect(hand == costs.idxmax(), f"Another hand cost more than hand {hand}.")
+    return f"Its decisions add up to {costs.max():,.0f} points."
+
+
+@exercise("look for 'wins on' in the words of each hand's last step.")
+def check_deal_ins(games: Answer, count: Answer) -> str:
+    hands = hands_of(games)
+    expect_number(count, sum(any(game._events(e.WON)[:, 3] >= 0) for game in hands), 0)
+    return f"That is {count / len(hands):.0%} of the hands."
+
+
+@exercise("N is wins / shown, and F is 2 to the power log10(N).")
+def check_price(price: Answer) -> str:
+    for shown, wins in (1, 10), (3, 3000), (40, 70):
+        attempted(answer := price(shown, wins))
+        expect_number(answer, points(wins / shown))
+    return "Ten times as rare is worth twice as much."
