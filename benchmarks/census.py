@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 from unittest.mock import patch
 
-from timing import best_of, ratio, wait
+from timing import best_of, memory, ratio, wait
 
 from mjlab import census, count
 from mjlab.balance.parts import parts
@@ -60,17 +60,6 @@ def stop():
     return wait("Stop", time.perf_counter() - start - 1, limit=0.5)
 
 
-def memory():
-    try:
-        import resource
-    except ImportError:  # Windows
-        return True
-    unit = 1 if sys.platform == "darwin" else 1024
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e9
-    print(f"peak memory: {peak:.2f} GB (limit 2 GB: {'met' if peak < 2 else 'MISSED'})")
-    return peak < 2
-
-
 if __name__ == "__main__":
     with patch.object(module, "cached_arrays", lambda _, key, compute: compute()):
-        sys.exit(not all([against_plain_python(), *waits(), stop(), memory()]))
+        sys.exit(not all([against_plain_python(), *waits(), stop(), memory(limit=2)]))

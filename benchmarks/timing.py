@@ -1,5 +1,6 @@
 """What the benchmarks share: fair timing, and a verdict against a target."""
 
+import sys
 import time
 from collections.abc import Callable
 
@@ -28,6 +29,18 @@ def wait(name: str, seconds: float, *, limit: float) -> bool:
     """Print a wait that should be short, and say whether it is within its limit."""
     print(f"{name}: {seconds:.3f} s (limit {limit:g} s: {_verdict(seconds <= limit)})")
     return seconds <= limit
+
+
+def memory(*, limit: float) -> bool:
+    """Print this process's peak memory, and say whether it is within a limit in GB."""
+    try:
+        import resource
+    except ImportError:  # Windows
+        return True
+    unit = 1 if sys.platform == "darwin" else 1024
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e9
+    print(f"peak memory: {peak:.2f} GB (limit {limit:g} GB: {_verdict(peak < limit)})")
+    return peak < limit
 
 
 def _verdict(met: bool) -> str:

@@ -6,6 +6,7 @@ from mjlab.balance.census import census, count, examples
 from mjlab.balance.difficulty import Calls, difficulty
 from mjlab.balance.scales import points, scale
 from mjlab.chances.experiment import exact_chances, simulate_chances, walls
+from mjlab.chances.offers.experiment import offers
 from mjlab.chances.result import load_chances
 from mjlab.decisions.advice import advise
 from mjlab.decisions.danger import danger
@@ -47,6 +48,7 @@ __all__ = [
     "hand",
     "load_chances",
     "match",
+    "offers",
     "pattern",
     "play",
     "player",

@@ -12,10 +12,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mjlab.balance.census import Census, all_of_them, census
-from mjlab.balance.difficulty import from_frequencies, model, weighed
+from mjlab.balance.census import census
+from mjlab.balance.difficulty import from_frequencies, model, offered, weighed
 from mjlab.balance.scales import points
+from mjlab.balance.together import Together
+from mjlab.chances.offers.question import beyond_the_wall
 from mjlab.rules import schema
+from mjlab.rules.patterns import Pattern, all_of_them
 from mjlab.rules.record import ADDED, FU, SUM, RuleRecord
 from mjlab.rules.rulesets import Rules, RuleSet, ruleset
 from mjlab.rules.scoring import worth_of
@@ -69,6 +72,7 @@ class Audit:
     exponent_error: float
     _patterns: pd.DataFrame
     _pairs: pd.DataFrame
+    _pairs_checked: bool = True
 
     @property
     def patterns(self) -> pd.DataFrame:
@@ -131,9 +135,10 @@ class Audit:
             )
         sections = [(fit, measured.reset_index())]
         listed = [("", self.pairs), (" of which one implies the other", self.implied)]
-        if self.rules.settings["sets"] != 4:
+        if not self._pairs_checked:
             listed = []
-            sections.append(("Pairs are not checked: the census is of 14 tiles.", self.pairs))
+            unchecked = "Pairs are not checked: the census is of 14 tiles. Offers can check them."
+            sections.append((unchecked, self.pairs))
         for what, pairs in listed:
             found = (
                 f"{len(pairs)}, the worst ten" if len(pairs) > 10 else len(pairs) or "none found"
@@ -183,16 +188,22 @@ def audit(
         raise ValueError(f"unit must be a number above 0, not {unit!r}")
     # Refuse a bad law or wind before the census, not after it.
     points(1, base=base, per=per), wind(seat, "seat"), wind(round, "round")
-    hard = None if calls else from_frequencies(difficulty, rules.patterns)
-    counted = None
-    if calls or rules.settings["sets"] == 4:
-        counted = census(shapes=rules, seat=seat, round=round)
-    if calls and counted:
-        hard = weighed(counted, calls, [n for n in counted.patterns if rules.entries[n].closed])
+    where: dict[str, Any] = {"shapes": rules, "seat": seat, "round": round}
+    measured = offered(difficulty, **where)
+    hard = None if calls or measured else from_frequencies(difficulty, rules.patterns)
+    together = None
+    if measured:
+        hard, together = measured.frame.difficulty, Together.by_offers(rules, measured)
+    elif calls or rules.settings["sets"] == 4:
+        counted = census(**where)
+        together = Together.by_census(counted)
+        if calls:
+            hard = weighed(counted, calls, [n for n in counted.patterns if rules.entries[n].closed])
+    why = _why_unoffered if measured else _why_uncounted if calls else _why_unseen
     table = rules.frame[["title", "value"]].rename_axis("pattern")
     table["points"] = [points_of(rules, value) for value in table.value]
     table["difficulty"] = hard
-    notes = [_note(rules, name, table.difficulty[name], bool(calls)) for name in table.index]
+    notes = [_note(rules, name, table.difficulty[name], why) for name in table.index]
     table["difficulty"] = table.difficulty.where([not note for note in notes])
     law = points(table.difficulty, base=base, per=per)
     if law.isna().all():
@@ -202,21 +213,31 @@ def audit(
     table["ratio"] = table.points / table.warranted
     table["suggested"] = table.warranted.dropna().map(lambda worth: value_for(rules, worth))
     table["note"] = notes
-    pairs = _pairs(rules, counted, base, per)
-    return Audit(rules, unit, *_slope(table.dropna(subset="difficulty")), table, pairs)
+    pairs = _pairs(rules, together, base, per)
+    slope = _slope(table.dropna(subset="difficulty"))
+    return Audit(rules, unit, *slope, table, pairs, together is not None)
 
 
-def _note(rules: RuleSet, name: str, difficulty: float, by_census: bool) -> str:
+def _note(rules: RuleSet, name: str, difficulty: float, why: Callable[[Pattern], str]) -> str:
     entry = rules.entries[name]
     if entry.alone or entry.bonus:
         return "a bonus" if entry.bonus else "scores only alone"
     if not rules.values[name] or not points_of(rules, rules.values[name]):
         return "worth nothing"
-    if not math.isnan(difficulty):
-        return ""
-    if not by_census:
-        return "not seen in the frequencies"
-    return "no hand shows it" if entry.pattern.structural else "depends on kongs or play"
+    return why(entry.pattern) if math.isnan(difficulty) else ""
+
+
+def _why_uncounted(pattern: Pattern) -> str:
+    return "no hand shows it" if pattern.structural else "depends on kongs or play"
+
+
+def _why_unoffered(pattern: Pattern) -> str:
+    cause = beyond_the_wall(pattern)
+    return f"depends on {cause}" if cause else "never offered"
+
+
+def _why_unseen(_: Pattern) -> str:
+    return "not seen in the frequencies"
 
 
 def _slope(table: pd.DataFrame) -> tuple[float, float]:
@@ -228,11 +249,11 @@ def _slope(table: pd.DataFrame) -> tuple[float, float]:
     return float(slope), math.sqrt(((y - slope * x) ** 2).sum() / (len(x) - 2) / (x @ x))
 
 
-def _pairs(rules: RuleSet, counted: Census | None, base: float, per: float) -> pd.DataFrame:
+def _pairs(rules: RuleSet, found: Together | None, base: float, per: float) -> pd.DataFrame:
     """A pair warrants its higher member's points, raised for how rare the other is beside it."""
     rows, values = [], rules.values
-    if counted:
-        n, scored = counted.overlaps.to_dict(), counted.scored.to_dict()
+    if found:
+        n, scored = found.shown.to_dict(), found.scored.to_dict()
         for a, b in itertools.combinations(sorted(n, key=lambda name: -values[name]), 2):
             if not scored[a][b]:
                 continue
@@ -241,7 +262,7 @@ def _pairs(rules: RuleSet, counted: Census | None, base: float, per: float) -> p
             by_b = by_b if values[a] == values[b] else math.nan
             fair = float(np.fmin(by_a, by_b))
             if together > fair * (1 + 1e-9) and fair:
-                shares = n[a][b] / n[a][a], scored[a][b] / counted.wins
+                shares = n[a][b] / n[a][a], scored[a][b] / found.wins
                 suggested = max(value_for(rules, fair, at_most=True), values[a])
                 excess, implied = together - fair, n[a][b] in (n[a][a], n[b][b])
                 rows.append((a, b, together, by_a, by_b, suggested, *shares, excess, implied))

@@ -13,25 +13,21 @@ from mjlab.balance import kernels
 from mjlab.balance.kernels import COMBINATIONS, HANDS, MEASURES, SCORED, STRUCTURES
 from mjlab.balance.parts import FORMS, parts
 from mjlab.hands.hand import Hand
-from mjlab.hands.shapes import SHAPES
 from mjlab.rules import schema
 from mjlab.rules.entries import Entry
 from mjlab.rules.features import BIT, EAST, ROUND_WIND, SEAT_WIND
-from mjlab.rules.patterns import Pattern, find
+from mjlab.rules.patterns import ANY_WIN, Pattern, all_of_them, find
 from mjlab.rules.record import RuleRecord
-from mjlab.rules.rulesets import MAX_PATTERNS, PARTIAL, SHIPPED, Rules, RuleSet, ruleset
+from mjlab.rules.rulesets import MAX_PATTERNS, RuleSet, Shapes, shapes_of
 from mjlab.rules.wins import wind
 from mjlab.runs.cache import cached_arrays
 from mjlab.runs.chunks import Counts, Job, run
 from mjlab.runs.display import without_maths
-from mjlab.runs.inputs import plain, unknown, whole_number
+from mjlab.runs.inputs import whole_number
 from mjlab.runs.streams import MAX_SEED
-
-Shapes = list[str] | tuple[str, ...] | Rules  # a shape, a list of them, or a rule set
 
 CHUNKS = 32
 _LIMITS = ("limit", "limit_hands", "limit_hands_from")
-ANY_WIN = Pattern("any win", "hand.tiles.kinds > 0")  # no user's pattern can have this name
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -156,29 +152,20 @@ def _winds(seat: str, round: str) -> tuple[int, int]:
 
 
 def _shapes(given: Shapes) -> tuple[tuple[str, ...], RuleSet | None]:
-    if isinstance(given, list | tuple) or (isinstance(given, str) and plain(given) in SHAPES):
-        return schema.SETTINGS["shapes"].check(given, "shapes"), None
-    try:
-        rules = ruleset(given)
-    except ValueError as error:
-        if str(error).startswith("unknown rule set"):
-            names = [*SHAPES, *SHIPPED, *PARTIAL]
-            raise ValueError(unknown("shape or rule set", given, names)) from None
-        raise
-    if rules.settings["sets"] != 4:
+    names, rules = shapes_of(given)
+    if rules and rules.settings["sets"] != 4:
         raise ValueError(
-            f"{rules.name} wins with 17 tiles, and the census is of 14: take its difficulty from "
-            "a table of frequencies"
+            f"{rules.name} wins with 17 tiles, and the census is of 14: measure it with offers()"
         )
-    return rules.settings["shapes"], rules
+    return names, rules
 
 
 def _structural(name: str | Pattern, rules: RuleSet | None) -> Pattern:
     pattern = find(name, rules.patterns if rules else {})
     if not pattern.structural:
         raise ValueError(
-            f"{pattern.name} depends on kongs or the course of play, so it has no count: take "
-            "its difficulty from a table of frequencies"
+            f"{pattern.name} depends on kongs or the course of play, so it has no count: "
+            "measure it with offers(), or in play"
         )
     return pattern
 
@@ -189,13 +176,6 @@ def _entry(pattern: Pattern) -> Entry:
 
 def _rules(entries: dict[str, Entry], shapes: Sequence[str], **limits: Any) -> RuleSet:
     return RuleSet(schema.defaults(schema.SETTINGS) | {"shapes": shapes} | limits, entries)
-
-
-def all_of_them(patterns: Sequence[Pattern], name: str) -> Pattern:
-    """The pattern of showing all of these on one reading."""
-    each = (f"(\n{p.when}\n)" if "#" in p.when else f"({p.when})" for p in patterns)
-    conditions = (f"{text} > 0" if p.counted else text for p, text in zip(patterns, each))
-    return Pattern(name, f"all_of({', '.join(conditions)})")
 
 
 def _all_at_once(patterns: Sequence[str | Pattern], shapes: Shapes) -> RuleSet:

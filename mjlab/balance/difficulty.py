@@ -1,4 +1,4 @@
-"""A pattern's difficulty N: it is one win in N, by combinations, with calls, or by frequency."""
+"""A pattern's difficulty N: it is one win in N, by combinations, calls, offers or frequency."""
 
 import math
 import numbers
@@ -11,13 +11,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mjlab.balance.census import Census, Shapes, census
+from mjlab.balance.census import Census, census
 from mjlab.balance.frequencies import shares
+from mjlab.chances.offers.experiment import offers
+from mjlab.chances.offers.result import Offers
 from mjlab.rules.patterns import Pattern, find
-from mjlab.rules.rulesets import RuleSet
+from mjlab.rules.rulesets import RuleSet, Shapes
 from mjlab.runs.inputs import plain, unknown
 
-MEASURES = ("combinations", "calls", "tenhou")
+MEASURES = ("combinations", "calls", "offers", "tenhou")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,17 +52,26 @@ NO_CALLS = Calls(chow=1, pung=1)
 
 
 def model(by: Any) -> Calls | None:
-    """The weights that a measure gives the census, or None if it is a table of frequencies."""
+    """The weights that a measure gives the census, or None if it is not made from the census."""
     if isinstance(by, Calls):
         return by
     if isinstance(by, str) and plain(by) in MEASURES:
         return {"combinations": NO_CALLS, "calls": Calls()}.get(plain(by))
-    if hasattr(by, "frequencies"):
+    if isinstance(by, Offers) or hasattr(by, "frequencies"):
         return None
     named = isinstance(by, str) and not re.search(r"[./\\]", by) and not os.path.isfile(by)
     if named or not isinstance(by, str | os.PathLike | Mapping | pd.Series):
         raise ValueError(unknown("difficulty", by, MEASURES, "(or give a .csv of frequencies)"))
     return None
+
+
+def offered(by: Any, *patterns: str | Pattern, **setting: Any) -> Offers | None:
+    """The offers that a measure names or is, or None if it is another measure."""
+    if isinstance(by, str) and plain(by) == "offers":
+        by = offers(*patterns, **setting)
+        if by.stopped:  # part of it is no answer
+            raise KeyboardInterrupt
+    return by if isinstance(by, Offers) else None
 
 
 def weighed(counted: Census, calls: Calls, closed: Any = ()) -> pd.Series:
@@ -82,14 +93,19 @@ def difficulty(
 ) -> Any:
     """One win in how many shows this pattern; for a list of patterns, a series.
 
-    `by` is "combinations", "calls" or a `Calls` with other weights; or else a table of
-    frequencies: "tenhou", a CSV file, a dict of shares of wins, or the result of `play`.
+    `by` is "combinations"; "calls", or a `Calls` with other weights; "offers", or a result of
+    `offers`; or else a table of frequencies: "tenhou", a CSV file, a dict of shares of wins, or the
+    result of `play`.
     """
     one = isinstance(patterns, str | Pattern) or not hasattr(patterns, "__iter__")
     wanted = [patterns] if one else list(patterns)
     if calls := model(by):
         found = weighed(census(*wanted, shapes=shapes, seat=seat, round=round), calls)
         why = "no winning hand of these shapes shows it: pass other shapes=, or a rule set's name"
+    elif measured := offered(by, *wanted, shapes=shapes, seat=seat, round=round):
+        names = [find(name, measured.patterns).name for name in wanted] or list(measured.patterns)
+        found = measured.frame.difficulty.reindex(list(dict.fromkeys(names)))
+        why = "it was not offered in these shapes: pass other shapes=, or a rule set's name"
     else:
         known = shapes.patterns if isinstance(shapes, RuleSet) else {}
         named = {pattern.name: pattern for pattern in (find(name, known) for name in wanted)}

@@ -1,6 +1,6 @@
 """The kong and pung experiment, solved exactly in integers.
 
-Lay the wall out in the order it is turned, with the other players' three tiles before mine in each
+Lay the wall out in the order it is turned, with the other players' tiles before mine in each
 turn, so that "in a later turn than my tile" simply means "to its right". Every place in that row is
 mine (m), another player's (o) or never turned (u), and whether a kind gives a chance depends only
 on the four places that its copies fall on.
@@ -22,6 +22,8 @@ from functools import cache
 from itertools import product
 from math import comb, factorial, perm, prod
 
+from mjlab.chances.any_wall import Table
+
 # Shape -> sign. The letters on one side of the pivot may come in any order.
 _EVENTS = {
     "concealed_kong": {"mmm|": 1},
@@ -42,18 +44,19 @@ _Places = tuple[int, int, int, int, int]
 
 
 @cache
-def distributions(turns: int, kinds: int = 34) -> tuple[tuple[Fraction, ...], ...]:
-    """Return the probabilities of 0 to `kinds // 2` chances in one hand, for each event.
+def distributions(
+    turns: int, kinds: int = 34, players: int = 4
+) -> tuple[tuple[Fraction, ...], ...]:
+    """Return the probabilities of 0, 1, 2, ... chances in one hand, for each event.
 
-    The wall has four copies of each of `kinds` kinds, and each of four players turns over `turns`
-    tiles, at most `kinds`. The events are concealed, melded, promoted and any kong, then concealed,
-    melded and any pung.
+    The wall has four copies of each of `kinds` kinds, and each player turns over `turns` tiles. The
+    events are concealed, melded, promoted and any kong, then concealed, melded and any pung.
     """
     columns = []
     for event in _EVENTS.values():
         moments = [
             Fraction(ways * perm(kinds, k) * factorial(4) ** k, perm(4 * kinds, 4 * k) * _SCALE**k)
-            for k, ways in enumerate(_disjoint_sets(_terms(event), turns, kinds))
+            for k, ways in enumerate(_disjoint_sets(_terms(event), turns, Table(players, kinds)))
         ]
         columns.append(tuple(_exactly(n, moments) for n in range(len(moments))))
     return tuple(columns)
@@ -79,9 +82,9 @@ def _terms(event: dict[str, int]) -> dict[_Places, int]:
     return {places: weight for places, weight in terms.items() if weight}
 
 
-def _disjoint_sets(terms: dict[_Places, int], turns: int, kinds: int) -> list[int]:
+def _disjoint_sets(terms: dict[_Places, int], turns: int, table: Table) -> list[int]:
     """Count the ways to pick k disjoint sets that show an event, times `_SCALE**k`, for each k."""
-    unseen = 4 * (kinds - turns)
+    opponents, unseen = table.players - 1, 4 * table.kinds - table.players * turns
     # Places taken so far, pivots included -> places still wanted anywhere -> signed count of ways.
     states: defaultdict[tuple[int, int], defaultdict[tuple[int, int, int], int]]
     states = defaultdict(lambda: defaultdict(int))
@@ -91,18 +94,19 @@ def _disjoint_sets(terms: dict[_Places, int], turns: int, kinds: int) -> list[in
         # the tile could be the pivot of two sets.
         for (mine, others), wanted in sorted(states.items(), reverse=True):
             for (m, o, any_m, any_o, any_u), weight in terms.items():
-                picks = weight * perm(turn - 1 - mine, m) * perm(3 * turn - others, o)
+                picks = weight * perm(turn - 1 - mine, m) * perm(opponents * turn - others, o)
                 if not picks:
                     continue
                 target = states[mine + m + 1, others + o]
                 spare_m, spare_u = turns - (mine + m + 1) - any_m, unseen - any_u
+                spare_o = opponents * turns - (others + o) - any_o
                 for (want_m, want_o, want_u), ways in wanted.items():
-                    if want_m <= spare_m and want_u <= spare_u:
+                    if want_m <= spare_m and want_o <= spare_o and want_u <= spare_u:
                         target[want_m + any_m, want_o + any_o, want_u + any_u] += ways * picks
 
-    totals = [0] * (kinds // 2 + 1)  # Every chance takes at least two of my tiles.
+    totals = [0] * table.rows
     for (mine, others), wanted in states.items():
         for (m, o, u), ways in wanted.items():
-            picks = perm(turns - mine, m) * perm(3 * turns - others, o) * perm(unseen, u)
+            picks = perm(turns - mine, m) * perm(opponents * turns - others, o) * perm(unseen, u)
             totals[(mine + others + m + o + u) // 4] += ways * picks
     return totals

@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from mjlab.chances.kernels import COLUMNS, ROWS
+from mjlab.chances.any_wall import PLAYERS, Table
+from mjlab.chances.kernels import COLUMNS
 from mjlab.hands.tiles import KINDS
 from mjlab.runs import files
 from mjlab.runs.chunks import Tally
-from mjlab.runs.inputs import whole_number
+from mjlab.runs.inputs import Number, whole_number
 from mjlab.runs.intervals import share_error, share_interval
 from mjlab.runs.streams import MAX_SEED
 
@@ -21,11 +22,17 @@ EVENTS = (
     *("concealed_pung", "melded_pung", "any_pung"),
 )
 MAX_DEALS = 10**12
-VERSION = 1
+VERSION = 2  # adds players and kinds; a result for the usual table is still written as version 1
+
+
+def read_table(turns: Number | None, players: Number, kinds: Number) -> tuple[int, Table]:
+    """The number of turns, which is the whole wall's if it is None, and the table."""
+    at = Table(whole_number(players, "players", 2, PLAYERS), whole_number(kinds, "kinds", 1, KINDS))
+    return at.turns if turns is None else whole_number(turns, "turns", 1, at.turns), at
 
 
 def table(cells: ArrayLike) -> pd.DataFrame:
-    return pd.DataFrame(np.array(cells), pd.RangeIndex(ROWS, name="chances"), list(EVENTS))
+    return pd.DataFrame(np.array(cells), columns=list(EVENTS)).rename_axis("chances")
 
 
 def one_in_text(number: float) -> str:
@@ -42,6 +49,24 @@ class Chances:
     """How likely one hand is to get 0, 1, 2, ... chances of each event."""
 
     turns: int
+    players: int = field(default=PLAYERS, kw_only=True)
+    kinds: int = field(default=KINDS, kw_only=True)
+
+    @property
+    def _unusual(self) -> dict[str, int]:
+        """The players and kinds, unless they are the usual ones."""
+        at = Table(self.players, self.kinds)
+        return {} if at == Table() else at._asdict()
+
+    @property
+    def _length(self) -> str:
+        who = f" by {self.players} players with {4 * self.kinds} tiles" if self._unusual else ""
+        return f"{self.turns} turns{who}"
+
+    def _with_table(self, command: str, **about: int) -> dict[str, Any]:
+        settings = {"turns": self.turns} | self._unusual
+        flags = " ".join(f"--{name} {value}" for name, value in settings.items())
+        return {"command": f"{command} {flags}"} | about | settings
 
     @property
     def frame(self) -> pd.DataFrame:
@@ -64,16 +89,17 @@ class Chances:
         return files.write(path, self._text(files.suffix(path, "csv", "json")), overwrite=overwrite)
 
     def _text(self, form: str) -> str:
+        version = VERSION if self._unusual else 1
         if form == "json":
             shares = {"events": EVENTS, "probabilities": self.frame.to_numpy().tolist()}
-            return files.to_json("chances", VERSION, self._about() | shares | self._sums())
+            return files.to_json("chances", version, self._about() | shares | self._sums())
         cells = {name: frame.unstack() for name, frame in self._columns().items()}
         rows = pd.DataFrame(cells).rename_axis(["event", "chances"])
         about = {name: value for name, value in self._about().items() if name != "command"}
-        return files.to_csv(rows.assign(**about).reset_index(), VERSION)
+        return files.to_csv(rows.assign(**about).reset_index(), version)
 
     def _about(self) -> dict[str, Any]:
-        return {"command": f"mjlab chances --exact --turns {self.turns}", "turns": self.turns}
+        return self._with_table("mjlab chances --exact")
 
     def _sums(self) -> dict[str, Any]:
         return {}
@@ -82,7 +108,7 @@ class Chances:
         return {"probability": self.frame}
 
     def _title(self) -> str:
-        return f"One hand in ..., exactly, after {self.turns} turns"
+        return f"One hand in ..., exactly, after {self._length}"
 
     def _cells(self) -> pd.DataFrame:
         return self.one_in.map(one_in_text)
@@ -119,7 +145,7 @@ class SimulatedChances(Chances):
 
     @property
     def hands(self) -> int:
-        return 4 * self.deals
+        return self.players * self.deals
 
     @property
     def counts(self) -> pd.DataFrame:
@@ -134,17 +160,17 @@ class SimulatedChances(Chances):
     def error(self) -> pd.DataFrame:
         """Each probability's standard error, with the deal as the sampling unit."""
         hits, squares = self._tally.counts.astype(float)
-        return table(share_error(hits, squares, self.deals, 4))
+        return table(share_error(hits, squares, self.deals, self.players))
 
     def interval(self, level: float = 0.95) -> tuple[pd.DataFrame, pd.DataFrame]:
         """The low and high ends of each probability's confidence interval."""
         hits, squares = self._tally.counts.astype(float)
-        low, high = share_interval(hits, squares, self.deals, 4, level)
+        low, high = share_interval(hits, squares, self.deals, self.players, level)
         return table(low), table(high)
 
     def _about(self) -> dict[str, Any]:
-        command = f"mjlab chances {self.deals} --seed {self.seed} --turns {self.turns}"
-        return {"command": command, "deals": self.deals, "seed": self.seed, "turns": self.turns}
+        command = f"mjlab chances {self.deals} --seed {self.seed}"
+        return self._with_table(command, deals=self.deals, seed=self.seed)
 
     def _sums(self) -> dict[str, Any]:
         hands, squares = self._tally.counts.tolist()
@@ -157,7 +183,7 @@ class SimulatedChances(Chances):
 
     def _title(self) -> str:
         return (
-            f"One hand in ..., from {self.deals:,} deals of {self.turns} turns (seed {self.seed}"
+            f"One hand in ..., from {self.deals:,} deals of {self._length} (seed {self.seed}"
             f"{', stopped early' if self.stopped else ''}); ± is the frequency's 95% margin"
         )
 
@@ -172,28 +198,30 @@ def load_chances(path: files.Where) -> ExactChances | SimulatedChances:
     """Open a result that was saved as JSON."""
     fields = files.read_json(path, "chances", VERSION)
     try:
-        turns = whole_number(fields["turns"], "turns", 1, KINDS)
+        players, kinds = fields.get("players", PLAYERS), fields.get("kinds", KINDS)
+        turns, at = read_table(str(fields["turns"]), players, kinds)
         if "deals" not in fields:
-            shares = _cells(fields, "probabilities", float)
+            shares = _cells(fields, "probabilities", float, at)
             if not np.allclose(shares.sum(axis=0), 1):
                 raise ValueError("its probabilities do not add up to 1")
-            return ExactChances(turns, shares)
+            return ExactChances(turns, shares, **at._asdict())
         deals = whole_number(fields["deals"], "deals", 1, MAX_DEALS)
-        counts = np.array([_cells(fields, key, np.int64) for key in ("hands", "squares")])
-        if (counts[0].sum(axis=0) != 4 * deals).any():
-            raise ValueError("its hands do not add up to four a deal")
-        if ((counts[1] < counts[0]) | (counts[1] > 4 * counts[0])).any():
+        counts = np.array([_cells(fields, key, np.int64, at) for key in ("hands", "squares")])
+        if (counts[0].sum(axis=0) != at.players * deals).any():
+            raise ValueError(f"its hands do not add up to {at.players} a deal")
+        if ((counts[1] < counts[0]) | (counts[1] > at.players * counts[0])).any():
             raise ValueError("its squares do not fit its hands")
         tally = Tally(deals, counts, np.array(fields["first_chunk"], np.int64))
-        return SimulatedChances(turns, whole_number(fields["seed"], "seed", 0, MAX_SEED), tally)
+        seed = whole_number(fields["seed"], "seed", 0, MAX_SEED)
+        return SimulatedChances(turns, seed, tally, **at._asdict())
     except KeyError as error:
         raise ValueError(f"{path} is damaged: it has no {error}") from None
     except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"{path} is damaged: {error}") from None
 
 
-def _cells(fields: dict[str, Any], key: str, dtype: Any) -> Any:
+def _cells(fields: dict[str, Any], key: str, dtype: Any, at: Table) -> Any:
     cells = np.array(fields[key], dtype)
-    if cells.shape != (ROWS, COLUMNS) or (cells < 0).any():
-        raise ValueError(f"{key!r} is not {ROWS} rows of {COLUMNS} numbers from 0 up")
+    if cells.shape != (at.rows, COLUMNS) or (cells < 0).any():
+        raise ValueError(f"{key!r} is not {at.rows} rows of {COLUMNS} numbers from 0 up")
     return cells

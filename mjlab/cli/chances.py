@@ -19,7 +19,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     size.add_argument("--deals", dest="deals_flag", metavar="N", help="the same, as a flag")
     size.add_argument("--exact", action="store_true", help="solve exactly instead")
     add = parser.add_argument
-    add("--turns", default=34, metavar="N", help="end each hand early (default: 34)")
+    add("--turns", metavar="N", help="end each hand early (default: at the end of the wall)")
+    add("--players", default=4, metavar="N", help="2, 3 or 4 (default: 4)")
+    add("--kinds", default=34, metavar="N", help="of tile; 27 gives 108 tiles (default: 34)")
     add("--seed", default=0, metavar="N", help="picks the shuffles (default: 0)")
     add("--workers", metavar="N", help="threads (default: all cores)")
     add("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
@@ -33,10 +35,10 @@ def run(args: argparse.Namespace) -> None:
         files.suffix(args.output, "csv", "json")
         args.output = files.check_writable(args.output, overwrite=args.overwrite)
     if args.exact:
-        _report(exact_chances(turns=args.turns), args)
+        _report(exact_chances(turns=args.turns, players=args.players, kinds=args.kinds), args)
         return
     deals = next((n for n in (args.deals, args.deals_flag) if n is not None), 1_000_000)
-    job = chances_job(deals, args.seed, args.turns)
+    job = chances_job(deals, args.seed, args.turns, args.players, args.kinds)
     if args.checkpoint is None:
         checkpoint = default_checkpoint(job)
     else:

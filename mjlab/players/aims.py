@@ -17,9 +17,16 @@ from numpy.typing import NDArray
 from mjlab.hands.readings import COLUMNS, HONORS, KIND, NONE, PAIR, PUNG, SHAPE
 from mjlab.hands.shapes import STANDARD
 from mjlab.hands.tiles import KINDS
-from mjlab.rules.features import ROUND_WIND, SEAT_WIND, WinRecord, describe_sets, describe_win
+from mjlab.rules.features import (
+    ALL_PLACES,
+    ROUND_WIND,
+    SEAT_WIND,
+    WinRecord,
+    describe_sets,
+    describe_win,
+)
 from mjlab.rules.patterns import Pattern
-from mjlab.rules.scoring import ALL_PLACES, Sheet
+from mjlab.rules.scoring import Sheet
 from mjlab.rules.tape import evaluate
 from mjlab.runs.cache import cached_arrays
 from mjlab.runs.jit import routine

@@ -21,6 +21,7 @@ from mjlab.runs.layout import Ints, Record, field
 
 BIT = np.array([1 << (kind // 9 * 16 + kind % 9) for kind in range(KINDS)], np.int64)
 EAST = 27
+ALL_PLACES = 0b111111  # a bit for each of five sets and the pair
 
 # The tiles and the seats alone settle these, so the census can count a pattern made from them.
 ZERO, TILES, CHOWS, PUNGS, PAIRS, FORM, SEAT_WIND, ROUND_WIND = 0, 1, 5, 9, 10, 11, 12, 13

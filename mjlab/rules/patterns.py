@@ -4,6 +4,7 @@ import ast
 import functools
 import operator
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -121,6 +122,16 @@ class Pattern:
         from mjlab.show.scores import pattern_html
 
         return pattern_html(self)
+
+
+ANY_WIN = Pattern("any win", "hand.tiles.kinds > 0")  # no user's pattern can have this name
+
+
+def all_of_them(patterns: Sequence[Pattern], name: str) -> Pattern:
+    """The pattern of showing all of these on one reading."""
+    each = (f"(\n{p.when}\n)" if "#" in p.when else f"({p.when})" for p in patterns)
+    conditions = (f"{text} > 0" if p.counted else text for p, text in zip(patterns, each))
+    return Pattern(name, f"all_of({', '.join(conditions)})")
 
 
 # The patterns that @pattern has defined in this process. They hide the library's of the same name.

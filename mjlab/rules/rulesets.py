@@ -11,6 +11,7 @@ from typing import Any
 
 import pandas as pd
 
+from mjlab.hands.shapes import SHAPES
 from mjlab.rules import schema
 from mjlab.rules.entries import Entry, in_order, record_of, values_of
 from mjlab.rules.patterns import OWN, Pattern, find, library
@@ -145,6 +146,23 @@ def ruleset(name_or_path: Rules) -> RuleSet:
         return _parse(text, Path(name_or_path).stem[:200])
     except ValueError as error:
         raise ValueError(f"{name_or_path}: {error}") from None
+
+
+Shapes = list[str] | tuple[str, ...] | Rules  # a shape, a list of them, or a rule set
+
+
+def shapes_of(given: Shapes) -> tuple[tuple[str, ...], RuleSet | None]:
+    """The names of the winning shapes, and the rule set if one was given."""
+    if isinstance(given, list | tuple) or (isinstance(given, str) and plain(given) in SHAPES):
+        return schema.SETTINGS["shapes"].check(given, "shapes"), None
+    try:
+        rules = ruleset(given)
+    except ValueError as error:
+        if str(error).startswith("unknown rule set"):
+            names = [*SHAPES, *SHIPPED, *PARTIAL]
+            raise ValueError(unknown("shape or rule set", given, names)) from None
+        raise
+    return rules.settings["shapes"], rules
 
 
 @functools.cache

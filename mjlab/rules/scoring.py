@@ -3,30 +3,23 @@
 import numpy as np
 
 from mjlab.hands.readings import (
-    CLAIMED,
     COLUMNS,
     HONORS,
-    KIND,
-    KONG,
     MAX_READINGS,
     NONE,
     PAIR,
-    SHAPE,
-    only_wait,
     readings,
 )
-from mjlab.hands.shapes import KNITTED, KNITTED_STRAIGHT, SEVEN_PAIRS, STANDARD
+from mjlab.hands.shapes import SEVEN_PAIRS
 from mjlab.rules import features as f
-from mjlab.rules.features import WinRecord, describe_sets, describe_win, summarize
+from mjlab.rules.features import ALL_PLACES, WinRecord, describe_sets, describe_win, summarize
+from mjlab.rules.finish import describe_finish, finishes
 from mjlab.rules.record import ADDED, CAPPED, DOUBLES, EVERY, FU, PATTERN_ROOM, SUM, RuleRecord
 from mjlab.rules.schema import MAX_SCALE
 from mjlab.rules.tape import REGISTERS, evaluate, may_occur, run_tape
 from mjlab.runs.bits import pop_lowest, popcount
 from mjlab.runs.jit import inlined, routine
 from mjlab.runs.layout import Ints, Record, field
-
-ALL_PLACES = 0b111111  # a bit for each of five sets and the pair
-NOWHERE = PAIR + 1  # the place of a winning tile that is in no set or pair
 
 
 class Sheet(Record):
@@ -205,31 +198,6 @@ def worth_of(rules: RuleRecord, total: int, basic_points: int, limit_hand: bool)
     return total, min(worth, by_fu)
 
 
-@inlined
-def _wait(reading: Ints, place: int, win: WinRecord) -> int:
-    """How the winning tile would have completed this place, or `NONE` if it could not have."""
-    if place == NOWHERE:
-        if reading[SHAPE] == KNITTED_STRAIGHT:
-            for kind in KNITTED[reading[SHAPE + 1]]:
-                if kind == win.tile:
-                    return 0
-        if reading[SHAPE] & (STANDARD | KNITTED_STRAIGHT):
-            return NONE
-        return f.SINGLE if reading[SHAPE] == SEVEN_PAIRS else 0
-    group = reading[place]
-    if place == PAIR:
-        return f.SINGLE if group == win.tile else NONE
-    if group == NONE or win.melds[place] != NONE or (place and group == reading[place - 1]):
-        return NONE  # like chows are tried once
-    step = win.tile - (group & KIND)
-    if group & KONG:
-        return f.DOUBLE_PAIR if step == 0 else NONE
-    if step < 0 or step > 2:
-        return NONE
-    edge = group % 9 == (0 if step == 2 else 6)
-    return f.CLOSED if step == 1 else f.EDGE if edge else f.TWO_SIDED
-
-
 @routine
 def appraise(rules: RuleRecord, win: WinRecord, sheet: Sheet) -> bool:
     """Score the best reading onto the sheet. False if the hand is not complete."""
@@ -241,20 +209,10 @@ def appraise(rules: RuleRecord, win: WinRecord, sheet: Sheet) -> bool:
     sheet.legal = NONE
     for row in range(rows):
         reading = sheet.readings[row]
-        waits = places = 0
-        for place in range(NOWHERE + 1):
-            wait = _wait(reading, place, win)
-            waits, places = waits | max(wait, 0), places | ((wait != NONE) << place)
-        only = rules.reads_only_wait and waits and not (waits & (f.TWO_SIDED | f.DOUBLE_PAIR))
-        if only:
-            only = only_wait(win.counts, reading, win.tile, rules.shapes)
+        places, only = finishes(reading, win, rules.shapes, rules.reads_only_wait)
         while places:
             place, places = pop_lowest(places)
-            wait = _wait(reading, place, win)
-            exposed = CLAIMED if wait == f.DOUBLE_PAIR and not win.how & f.SELF_DRAW else 0
-            reading[place] |= exposed
-            registers[f.WAIT] = wait | (f.ONLY if only else 0)
-            describe_sets(reading, ALL_PLACES, registers)
+            exposed = describe_finish(reading, place, win, only, registers)
             found, total, legal, limit_hand = tally(rules, reading, sheet, False)
             points = _basic_points(rules, registers) if rules.combine >= FU else 0
             total, worth = worth_of(rules, total, points, limit_hand)

@@ -25,6 +25,7 @@ PLUS, TIMES, EQUAL, LESS, MATCH, BOTH, FEATURE = range(9, 16)
 # Flags on a step: give up if its result is 0; its result is the answer.
 REQUIRED, LAST = 16, 32
 _OPERATION, _REGISTER = 0xF, 0xFFFF  # masks for the parts of a step
+MASKS = 63  # the bits of a MATCH's constant that say how many masks follow it
 
 REGISTERS, GATE = 1024, 2
 
@@ -188,14 +189,20 @@ def may_occur(tape: Ints, start: int, summary: int) -> bool:
 
 
 @inlined
+def parts_of(word: int) -> tuple[int, int, int]:
+    """A step's operation and its two registers."""
+    return word & _OPERATION, (word >> 16) & _REGISTER, (word >> 32) & _REGISTER
+
+
+@inlined
 def run_tape(tape: Ints, start: int, registers: Ints) -> int:
     """How many times the pattern whose tape begins at `start` occurs."""
     at, free = np.uint64(start + GATE), FEATURES
     while True:
         word, constant = tape[at], tape[at + np.uint64(1)]
-        a, b = registers[(word >> 16) & _REGISTER], registers[(word >> 32) & _REGISTER] | constant
+        operation, first, second = parts_of(word)
+        a, b = registers[first], registers[second] | constant
         at += np.uint64(2)
-        operation = word & _OPERATION
         if operation == AND:
             result = a & b
         elif operation == OR:
@@ -224,7 +231,7 @@ def run_tape(tape: Ints, start: int, registers: Ints) -> int:
             result = np.int64(a < b)
         else:  # MATCH: a bit for each of the masks that follow, set if `a` holds all of it
             result = 0
-            masks, fewest_bits = b & 63, b >> 8
+            masks, fewest_bits = b & MASKS, b >> 8
             if popcount(a) >= fewest_bits:
                 for n in range(masks):
                     result |= np.int64((tape[at + np.uint64(n)] & ~a) == 0) << n

@@ -1,4 +1,4 @@
-"""The one way to run something long: fixed chunks, merged as integers, in order.
+"""The one way to run something long: fixed chunks, whose counts are added up in order.
 
 A chunk depends only on the seed and its number, so the workers cannot change the result. Chunks
 are merged in order, so a stopped run is exactly a shorter run, and can be carried on later.
@@ -31,10 +31,11 @@ SAVE_EVERY = 2.0  # seconds between checkpoints
 class Job:
     """`task(seed, chunk number, size of that chunk, *args)` returns one chunk's counts.
 
+    They may be weighted counts, in floats, if the job keeps no checkpoint.
     The task is a plain module-level function, so that a worker imports it with its disk cache.
     """
 
-    task: Callable[..., Counts]
+    task: Callable[..., NDArray[Any]]
     args: tuple[Any, ...]
     seed: int
     size: int

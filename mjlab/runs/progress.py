@@ -2,9 +2,14 @@
 
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 from tqdm import tqdm
+
+_UNDER_A_BAR = ContextVar("under_a_bar", default=False)
 
 
 def _quiet() -> bool:
@@ -34,8 +39,19 @@ def progress_bar(total: int, unit: str, *, done: int = 0) -> Any:
         unit=f" {unit}",
         unit_scale=total >= 10_000,
         file=_stream(),
-        disable=_quiet(),
+        disable=_quiet() or _UNDER_A_BAR.get(),
         delay=0.3,
         mininterval=0.2,
         leave=False,
     )
+
+
+@contextmanager
+def one_bar(total: int, unit: str) -> Iterator[Any]:
+    """A bar for work that is made of runs. Their own bars are not shown."""
+    with progress_bar(total, unit) as bar:
+        token = _UNDER_A_BAR.set(True)
+        try:
+            yield bar
+        finally:
+            _UNDER_A_BAR.reset(token)

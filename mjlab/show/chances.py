@@ -48,8 +48,9 @@ def plot_chances(result: Chances) -> Picture:
     # Fixed margins: fitting them would double the time that the explorer takes.
     margins = {"left": 0.09, "right": 0.99, "bottom": 0.13, "top": 0.88, "wspace": 0.16}
     axes = picture.subplots(1, 2, width_ratios=(2, 3), gridspec_kw=margins)
-    exact = exact_chances(turns=result.turns).frame
-    for ax, event, rows in zip(axes, ("any_kong", "any_pung"), (6, 12)):
+    exact = exact_chances(turns=result.turns, players=result.players, kinds=result.kinds).frame
+    for ax, event, usual in zip(axes, ("any_kong", "any_pung"), (6, 12)):
+        rows = min(len(exact), max(usual, exact.index[exact[event] > 0.002][-1] + 1))
         ax.bar(range(rows), exact[event][:rows], color=SKY, label="exact")
         if isinstance(result, SimulatedChances):
             share, low, high = (f[event][:rows] for f in (result.frame, *result.interval()))

@@ -242,3 +242,11 @@ def check_estimate(one_in: Answer) -> str:
     right = fit_calls().difficulty("all_green")
     expect_number(one_in, right, 0.01)
     return f"About one win in {float(f'{right:.1g}'):,.0f}, far beyond the patterns fitted."
+
+
+@exercise('divide the N in study("ordinary") by difficulty(..., "offers", shapes="zung_jung").')
+def check_against_offers(ratio: Answer) -> str:
+    played = ORDINARY.load()["zung_jung"].difficulty.N["pure_one_suit"]
+    right = played / difficulty("pure_one_suit", "offers", shapes="zung_jung")
+    expect_number(ratio, right, 0.05)
+    return f"It is made {1 / right:.1f} times as often as offers suggest."

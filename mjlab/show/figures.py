@@ -18,6 +18,7 @@ from mjlab.show import (
     heuristics,
     jokers,
     learning,
+    offers,
     points,
     records,
     scales,
@@ -44,6 +45,7 @@ FIGURES: dict[str, Callable[[], Picture]] = {
     **variants.FIGURES,
     **jokers.FIGURES,
     **records.FIGURES,
+    **offers.FIGURES,
 }
 
 

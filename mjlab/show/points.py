@@ -32,7 +32,12 @@ PATTERNS = [
     *("mixed_one_suit", "all_triplets", "pure_one_suit", "thirteen_orphans"),
     *("big_three_dragons", "all_honors", "big_four_winds", "four_identical_sequences"),
 ]
-MEASURES = {"combinations": "by combinations", "calls": "with calls", "tenhou": "on Tenhou"}
+MEASURES = {
+    "combinations": "by combinations",
+    "calls": "with calls",
+    "offers": "by offers",
+    "tenhou": "on Tenhou",
+}
 CEILING = 2**7  # where the essay's scores end
 
 
@@ -61,16 +66,16 @@ def plot_law() -> Picture:
 
 @styled
 def plot_measures() -> Picture:
-    picture = Picture("The difficulty of twelve patterns by each of three measures.", 10, 5.4)
+    picture = Picture("The difficulty of twelve patterns by each of four measures.", 10, 5.4)
     axes = picture.subplots()
     for row, ((by, label), colour, marker) in enumerate(zip(MEASURES.items(), COLOURS, MARKERS)):
         hard = _hard(by)
-        axes.plot(hard, np.arange(len(hard)) + (row - 1) / 6, marker, color=colour, label=label)
+        axes.plot(hard, np.arange(len(hard)) + (row - 1.5) / 6, marker, color=colour, label=label)
     axes.set_yticks(range(len(hard)), hard.index)
     axes.set(xscale="log", xlabel="One win in", xticks=10.0 ** np.arange(0, 10, 3))
     label_in_words(axes.xaxis)
     axes.invert_yaxis()
-    axes.legend(loc="upper right")
+    axes.legend(loc="upper right", frameon=True)
     return picture
 
 
@@ -156,7 +161,7 @@ def plot_rules(rules: str | None = None, by: str = "combinations") -> Picture:
 
 
 def explore_rules() -> Explorer:
-    names = [(ruleset(name).name, name) for name in RULES]
+    names = [(ruleset(name).name, name) for name in (*RULES, "taiwanese")]
     return Explorer(plot_rules, rules=menu("Rule set", names, "mcr"), by=measure_menu())
 
 

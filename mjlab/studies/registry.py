@@ -8,6 +8,7 @@ from mjlab.studies import (
     defence,
     heuristics,
     learning,
+    offered,
     played,
     repricing,
     solo,
@@ -17,6 +18,7 @@ from mjlab.studies import (
 from mjlab.studies.stored import Study
 
 _ALL: tuple[Study[Any], ...] = (
+    offered.BY_TURNS,
     played.ORDINARY,
     played.CHASING,
     repricing.REPRICING,

@@ -7,6 +7,7 @@ import numpy as np
 from mjlab.balance.audit import audit
 from mjlab.balance.census import count, examples
 from mjlab.chances.experiment import simulate_chances, walls
+from mjlab.chances.offers.experiment import offers
 from mjlab.decisions.advice import advise
 from mjlab.decisions.cfr import solve
 from mjlab.decisions.danger import danger
@@ -50,10 +51,11 @@ def _equilibria() -> None:
 
 
 WARM_UPS: dict[str, Callable[[], object]] = {
-    "Kong and pung chances": lambda: (simulate_chances(1), walls(1)),
+    "Kong and pung chances": lambda: (simulate_chances(1), simulate_chances(1, kinds=27), walls(1)),
     "Shanten": _hands,
     "Scoring": lambda: score(_READY, "1s", "riichi"),
     "The census": lambda: (count("all_triplets"), examples("all_triplets")),
+    "Offers": lambda: offers("thirteen_orphans", shapes="thirteen_orphans", seed=1),
     "Audits of the rule sets": lambda: [
         audit(rules) for rules in SHIPPED if ruleset(rules).settings["sets"] == 4
     ],

@@ -1,0 +1,86 @@
+"""What the offer experiment returns."""
+
+import html
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from mjlab.chances.offers.estimate import Chance
+from mjlab.chances.offers.question import Setting
+from mjlab.rules.patterns import Pattern
+from mjlab.runs.display import counted, without_maths
+from mjlab.runs.intervals import Z
+
+ANY = "any_win"
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Offers:
+    """How often the wall offers any win, and each pattern."""
+
+    setting: Setting
+    error: float  # as it was asked for
+    seed: int
+    patterns: dict[str, Pattern]
+    chances: dict[str, Chance]  # any win's, and those of the patterns that were reached
+    stopped: bool = field(default=False, kw_only=True)
+
+    @property
+    def frame(self) -> pd.DataFrame:
+        """Each chance, its standard error, and the difficulty: any win's chance ÷ its own.
+
+        An impossible pattern has a chance of 0 and no difficulty.
+        """
+        rows = {name: (chance.mean, chance.error) for name, chance in self.chances.items()}
+        frame = pd.DataFrame.from_dict(rows, "index", float, ["chance", "error"])
+        frame = frame.reindex([ANY, *self.patterns])
+        return frame.assign(difficulty=frame.chance[ANY] / frame.chance.replace(0, np.nan))
+
+    @property
+    def interval(self) -> pd.DataFrame:
+        """The low and high ends of each difficulty's 95% interval."""
+        frame = self.frame.drop(ANY)
+        relative = self.frame.error / self.frame.chance
+        margin = 1 + Z * np.sqrt(relative.drop(ANY) ** 2 + relative[ANY] ** 2)
+        return pd.DataFrame({"low": frame.difficulty / margin, "high": frame.difficulty * margin})
+
+    @property
+    def samples(self) -> pd.DataFrame:
+        """How many walls each chance rests on, how many offered it, and whether it was planted."""
+        rows = {name: (one.walls, one.hits, one.planted) for name, one in self.chances.items()}
+        return pd.DataFrame.from_dict(rows, "index", columns=["walls", "offered", "planted"])
+
+    def _title(self) -> str:
+        claims = "with" if self.setting.claims else "without"
+        stopped = ", stopped early" if self.stopped else ""
+        return (
+            f"On offer within {counted(self.setting.turns, 'turn')}, {claims} claims "
+            f"(seed {self.seed}{stopped}); ± is the 95% margin"
+        )
+
+    def _row(self, name: str, difficulty: float) -> tuple[str, str, str]:
+        if name not in self.chances:
+            return "", "", "not reached"
+        chance = self.chances[name]
+        if chance.mean == 0:
+            return "0", "", "no hand of these shapes can show it"
+        if math.isnan(chance.mean):
+            return "", "", f"not found in {chance.walls:,} walls: perhaps no hand can show it"
+        return (
+            f"{chance.mean:.3g} ±{Z * chance.error / chance.mean:.1%}",
+            f"{float(f'{difficulty:.3g}'):,.0f}" if difficulty >= 100 else f"{difficulty:.3g}",
+            f"{chance.walls:,} planted" if chance.planted else f"{chance.walls:,}",
+        )
+
+    def _shown(self) -> pd.DataFrame:
+        rows = {name: self._row(name, hard) for name, hard in self.frame.difficulty.items()}
+        return pd.DataFrame.from_dict(rows, "index", columns=["chance", "difficulty", "walls"])
+
+    def __repr__(self) -> str:
+        return f"{self._title()}\n{self._shown().to_string()}"
+
+    @without_maths
+    def _repr_html_(self) -> str:
+        return f"<p>{html.escape(self._title())}</p>{self._shown().to_html(border=0)}"

@@ -1,0 +1,52 @@
+"""Search shuffled walls for a pattern."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mjlab.chances.offers.readings import Search, begin, next_reading
+from mjlab.chances.offers.records import TILES, Question, Wall, look
+from mjlab.chances.offers.ways import Way, find_way
+from mjlab.hands.tiles import COPIES
+from mjlab.runs.jit import inlined, routine
+from mjlab.runs.layout import Ints, Record
+from mjlab.runs.streams import Stream, below
+
+
+class Work(Record):
+    wall: Wall
+    search: Search
+    way: Way
+
+
+@inlined
+def next_offer(question: Question, work: Work) -> bool:
+    """Move on to the next reading by which the wall offers the pattern. False if there is none."""
+    while next_reading(question, work.wall, work.search):
+        if find_way(question, work.wall, work.search, work.way):
+            return True
+    return False
+
+
+@routine
+def mark_offered(question: Question, walls: Ints, work: Work, offered: NDArray[np.bool_]) -> None:
+    """Say in `offered` which walls offer the pattern. `work` is left at the last one's offer."""
+    for row in range(len(walls)):
+        look(question, walls[row], work.wall)
+        begin(work.search)
+        offered[row] = next_offer(question, work)
+
+
+@inlined
+def mix(stream: Stream, row: Ints, count: int) -> None:
+    """Shuffle a row, far enough to settle its first `count` items."""
+    for at in range(count):
+        other = at + below(stream, len(row) - at)
+        row[at], row[other] = row[other], row[at]
+
+
+@routine
+def shuffle(stream: Stream, walls: Ints) -> None:
+    for row in range(len(walls)):
+        for place in range(TILES):
+            walls[row, place] = place // COPIES
+        mix(stream, walls[row], TILES)

@@ -1,0 +1,216 @@
+"""Find a way to finish a reading from a wall, in the wall's order, that shows a pattern.
+
+A way settles the winning tile and which sets are claimed. The tiles that the reading could use are
+numbered from the latest back, a bit each: so `mask & -mask` is a mask's latest tile, and the bits
+above a tile's are the tiles before it.
+
+Two choices need no search. The winning tile may as well be the latest copy, own or turned, since
+that leaves the most time. And a group may as well take the latest own copies that come in time,
+since that leaves the earlier ones to the other groups.
+"""
+
+import numpy as np
+
+from mjlab.chances.offers.groups import (
+    CHOWS,
+    KINDS_OF,
+    KONGS,
+    NINES,
+    PAIR_OF,
+    PAIRS,
+    PUNGS,
+    SET_OF,
+    SIZE,
+)
+from mjlab.chances.offers.readings import Search
+from mjlab.chances.offers.records import LEFT, OWN, UNSEEN, Question, Wall
+from mjlab.hands.readings import CLAIMED, COLUMNS, NONE, PAIR, SHAPE
+from mjlab.hands.shapes import SEVEN_PAIRS
+from mjlab.hands.tiles import KINDS
+from mjlab.rules.features import SELF_DRAW, WinRecord, describe_win
+from mjlab.rules.finish import describe_finish, finishes
+from mjlab.rules.tape import REGISTERS, evaluate
+from mjlab.runs.bits import lowest, pop_lowest, popcount
+from mjlab.runs.jit import inlined, routine
+from mjlab.runs.layout import Ints, Record, Rows, field
+
+_ANY_TIME = -1
+
+
+class _Step(Record):
+    """Part of a way."""
+
+    slot: int  # the first whose group has no tiles yet
+    free: int  # the tiles that are left
+    claimed: int  # a bit for each slot
+
+
+class Way(Record):
+    """The last way that was found, and the working. Sets of tiles are masks."""
+
+    used: int
+    winning: int
+    claimed: int  # a bit for each slot
+    place: Ints = field(np.int64, 64)  # each tile's, in the wall
+    kind: Ints = field(np.int64, 64)
+    of_kind: Ints = field(np.int64, KINDS)
+    own: int
+    from_left: int
+    stack: Rows[_Step] = field(_Step, 128)
+    win: WinRecord
+    reading: Ints = field(np.int16, COLUMNS)
+    registers: Ints = field(np.int64, REGISTERS)
+
+
+@inlined
+def _number_tiles(question: Question, wall: Wall, search: Search, way: Way) -> None:
+    """Give a bit to each tile in view that is of one of the reading's kinds."""
+    wanted = tiles = way.own = way.from_left = 0
+    for group in search.groups[: search.size]:
+        for kind in KINDS_OF[group, : SIZE[group]]:
+            wanted |= 1 << kind
+            way.of_kind[kind] = 0
+    for place in range(question.places - 1, -1, -1):
+        kind, whose = wall.kinds[place], question.whose[place]
+        if (wanted >> kind) & 1 and whose != UNSEEN:
+            way.place[tiles], way.kind[tiles] = place, kind
+            way.of_kind[kind] |= 1 << tiles
+            way.own |= (whose == OWN) << tiles
+            way.from_left |= (whose == LEFT) << tiles
+            tiles += 1
+
+
+@inlined
+def _before(tile: int) -> int:
+    return -2 * tile
+
+
+@inlined
+def _take(way: Way, group: int, given: int, free: int, in_time: int) -> int:
+    """What is left of `free` when own tiles fill a group, or NONE if they cannot.
+
+    The group already has one tile of the kind `given`, unless that is NONE. The first two own tiles
+    must be among `in_time`. A kong's third may come later, to be added to the claimed pung.
+    """
+    taken = 0
+    for kind in KINDS_OF[group, : SIZE[group]]:
+        if kind == given:
+            given = NONE
+            continue
+        usable = free & way.own & way.of_kind[kind] & (in_time if taken < 2 else _ANY_TIME)
+        if not usable:
+            return NONE
+        free, taken = free ^ (usable & -usable), taken + 1
+    return free
+
+
+@inlined
+def _tiles_of(way: Way, group: int) -> int:
+    tiles = 0
+    for kind in KINDS_OF[group, : SIZE[group]]:
+        tiles |= way.of_kind[kind]
+    return tiles
+
+
+@inlined
+def _claimable(way: Way, group: int) -> int:
+    if CHOWS <= group < PUNGS:
+        return _tiles_of(way, group) & way.from_left
+    return _tiles_of(way, group) & ~way.own if PUNGS <= group < PAIRS else 0
+
+
+@inlined
+def _is_kong(group: int) -> bool:
+    return KONGS <= group < PAIRS
+
+
+@inlined
+def _write_win(question: Question, search: Search, way: Way) -> None:
+    """Put the way in `way.win` and `way.reading`, as the scorer would have it."""
+    win, reading, sets = way.win, way.reading, 0
+    win.counts[:] = 0
+    win.melds[:] = NONE
+    reading[:] = NONE
+    reading[SHAPE] = question.forms[search.form].shape
+    for slot in range(search.size):
+        group, claimed = search.groups[slot], (way.claimed >> slot) & 1
+        if SET_OF[group] != NONE:
+            reading[sets] = SET_OF[group] | (CLAIMED if claimed else 0)
+            sets += 1
+        if claimed or _is_kong(group):
+            win.melds[sets - 1] = reading[sets - 1]
+            continue
+        for kind in KINDS_OF[group, : SIZE[group]]:
+            win.counts[kind] += 1
+        if NINES <= group < CHOWS:
+            reading[SHAPE + 1] = group - NINES
+    if reading[SHAPE] != SEVEN_PAIRS:
+        reading[PAIR] = PAIR_OF[search.groups[search.size - 1]]
+    win.tile, win.seat, win.round = way.kind[lowest(way.winning)], question.seat, question.round
+    win.how = SELF_DRAW if way.winning & way.own else 0
+
+
+@routine
+def _shows(question: Question, search: Search, way: Way) -> bool:
+    _write_win(question, search, way)
+    describe_win(way.win, way.registers)
+    places, only = finishes(way.reading, way.win, question.shapes, question.reads_only_wait)
+    while places:
+        place, places = pop_lowest(places)
+        exposed = describe_finish(way.reading, place, way.win, only, way.registers)
+        if evaluate(question.tape, 0, way.registers) > 0:
+            return True
+        way.reading[place] ^= exposed
+    return False
+
+
+@inlined
+def _push(way: Way, height: int, slot: int, free: int, claimed: int) -> int:
+    if free == NONE:
+        return height
+    step = way.stack[height]
+    step.slot, step.free, step.claimed = slot, free, claimed
+    return height + 1
+
+
+@routine
+def _win_with(question: Question, search: Search, way: Way, last: int, winning: int) -> bool:
+    """Whether there is a way in which this tile wins, by finishing the group in slot `last`."""
+    earlier = _before(winning) & ((1 << 62) - 1)  # without the sign, so that no mask is NONE
+    free = _take(way, search.groups[last], way.kind[lowest(winning)], earlier, _ANY_TIME)
+    form, height = question.forms[search.form], _push(way, 0, 0, free, 0)
+    while height:
+        height -= 1
+        step = way.stack[height]
+        slot, free, claimed = step.slot + (step.slot == last), step.free, step.claimed
+        if popcount(claimed) + form.sets_left[slot] < form.fewest_claims:
+            continue
+        if slot == search.size:
+            way.used, way.winning, way.claimed = (earlier ^ free) | winning, winning, claimed
+            if search.certain or _shows(question, search, way):
+                return True
+            continue
+        group = search.groups[slot]
+        turned = _claimable(way, group) & free if popcount(claimed) < form.most_claims else 0
+        while turned:
+            number, turned = pop_lowest(turned)
+            left = _take(way, group, way.kind[number], free ^ (1 << number), _before(1 << number))
+            height = _push(way, height, slot + 1, left, claimed | (1 << slot))
+        height = _push(way, height, slot + 1, _take(way, group, NONE, free, _ANY_TIME), claimed)
+    return False
+
+
+@routine
+def find_way(question: Question, wall: Wall, search: Search, way: Way) -> bool:
+    """Whether the search's reading can be finished so as to show the pattern. `way` says how."""
+    _number_tiles(question, wall, search, way)
+    for last in range(search.size):
+        group = search.groups[last]
+        tiles = 0 if _is_kong(group) else _tiles_of(way, group)  # no kong wins
+        while tiles:
+            winning = tiles & -tiles
+            if _win_with(question, search, way, last, winning):
+                return True
+            same_source = way.own if winning & way.own else ~way.own
+            tiles &= ~(way.of_kind[way.kind[lowest(winning)]] & same_source)
+    return False
