@@ -1,6 +1,6 @@
 """Set a rule set's values beside those that their difficulty warrants, singly and in pairs."""
 
-import dataclasses
+import functools
 import html
 import itertools
 import math
@@ -13,55 +13,24 @@ import numpy as np
 import pandas as pd
 
 from mjlab.balance.census import census
-from mjlab.balance.difficulty import from_frequencies, model, offered, weighed
+from mjlab.balance.difficulty import difficulties, offered
+from mjlab.balance.mends import combination, exclusion, safe_values
+from mjlab.balance.pricing import on_tiers, priced, with_one_limit
 from mjlab.balance.scales import points
-from mjlab.balance.together import Together
-from mjlab.chances.offers.question import beyond_the_wall
+from mjlab.balance.together import Together, points_together
+from mjlab.balance.worth import points_of, tiers_of, value_for
 from mjlab.rules import schema
-from mjlab.rules.patterns import Pattern, all_of_them
-from mjlab.rules.record import ADDED, FU, SUM, RuleRecord
 from mjlab.rules.rulesets import Rules, RuleSet, ruleset
-from mjlab.rules.scoring import worth_of
 from mjlab.rules.wins import wind
 from mjlab.runs import files
 from mjlab.runs.display import without_maths
 from mjlab.runs.inputs import whole_number
-from mjlab.runs.jit import routine
 
 PAIR_COLUMNS = [
     *("a", "b", "points", "warranted", "warranted_by_b", "suggested"),
     *("overlap", "frequency", "excess", "implied"),
 ]
 TABLES = ("patterns", "pairs", "implied")
-TYPICAL_FU = 30
-
-
-@routine
-def _worth(rules: RuleRecord, total: int, limit_hand: bool) -> int:
-    basic = TYPICAL_FU if rules.combine == FU else rules.basic_points_win
-    return worth_of(rules, total, basic, limit_hand)[1]
-
-
-def points_of(rules: RuleSet, *values: int) -> int:
-    """What a hand with just these values is worth: points, never fan."""
-    record = rules.record
-    limits = [value for value in values if 0 < record["limit_hands_from"] <= value]
-    if limits and record["limit_hands"] != ADDED:
-        limits = [max(limits)]
-    return _worth(record, int(sum(limits or values)), bool(limits))
-
-
-def value_for(rules: RuleSet, worth: float, *, at_most: bool = False) -> int:
-    """The value whose points are nearest in ratio, or with `at_most` the highest not above."""
-    if rules.record["combine"] == SUM:
-        values = [min(max(int(worth + 1e-9) + step, 1), schema.MAX_VALUE) for step in (0, 1)]
-        worths = values
-    else:
-        values = [*range(1, 14), int(rules.record["limit_hands_from"]) or 14]
-        worths = [max(points_of(rules, value), 1) for value in values]
-    if at_most:
-        worth = max((w for w in worths if w <= worth + 1e-9), default=worths[0])
-    return min(zip(values, worths), key=lambda pair: abs(math.log(pair[1] / worth)))[0]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -74,10 +43,19 @@ class Audit:
     _pairs: pd.DataFrame
     _pairs_checked: bool = True
 
+    @functools.cached_property
+    def _repriced(self) -> RuleSet:
+        rules = with_one_limit(self.rules)
+        tiers = tiers_of(rules)
+        return priced(rules, on_tiers(rules, self._patterns.warranted.dropna(), tiers), tiers).rules
+
     @property
     def patterns(self) -> pd.DataFrame:
         """Each pattern's listed value and points, beside the warranted ones."""
-        return self._patterns.copy()
+        table = self._patterns.copy()
+        suggested = pd.Series(self._repriced.values).where(table.warranted.notna())
+        table.insert(table.columns.get_loc("note"), "suggested", suggested)
+        return table
 
     @property
     def pairs(self) -> pd.DataFrame:
@@ -94,25 +72,23 @@ class Audit:
         return pairs.drop(columns="implied").reset_index(drop=True)
 
     def repriced(self) -> RuleSet:
-        """The rule set with each suggested value in place of the listed one."""
-        suggested = self._patterns.suggested.dropna()
-        changes = {
-            name: {"value": int(value), "double": False} for name, value in suggested.items()
-        }
-        return self.rules.derive(name=f"{self.rules.name[:180]} (repriced)", patterns=changes)
+        """The rule set with each suggested value. `rebalance` does the whole job."""
+        return self._repriced.derive(name=f"{self.rules.name[:180]} (repriced)")
 
     def combined(self, pairs: int = 1) -> RuleSet:
-        """The rule set with a combined pattern at the suggested value for its worst pairs."""
-        changes, entries = {}, self.rules.entries
-        for row in self.pairs.head(whole_number(pairs, "pairs", 0, 100)).itertuples():
-            a, b = entries[row.a], entries[row.b]
-            both = all_of_them([a.pattern, b.pattern], f"{row.a}_with_{row.b}")
-            changes[dataclasses.replace(both, english=f"{a.title} with {b.title}"[:200])] = {
-                "value": row.suggested,
-                "closed": a.closed or b.closed,
-                "excludes": list(dict.fromkeys([row.a, row.b, *a.excludes, *b.excludes])),
-            }
-        return self.rules.derive(patterns=changes)
+        """The rule set with its worst pairs mended, each by a combined pattern or an exclusion.
+
+        A pair is passed over if its mend could raise a score, or let one more pattern lower it.
+        """
+        rules, left = self.rules, whole_number(pairs, "pairs", 0, 10_000)
+        for row in self.pairs.itertuples():
+            if not left:
+                break
+            safe = safe_values(rules, (row.a, row.b))
+            mend = combination(rules, (row.a, row.b), max(row.suggested, safe.start))
+            if mend := mend or exclusion(rules, (row.a, row.b)):
+                rules, left = mend.rules, left - 1
+        return rules.derive()
 
     def save(self, path: files.Where, *, table: str = "patterns", overwrite: bool = False) -> Path:
         """Write a table (patterns, pairs or implied) as .csv, or the repriced rules as .toml."""
@@ -123,7 +99,7 @@ class Audit:
         return files.write(path, files.to_csv(frame, 1), overwrite=overwrite)
 
     def _sections(self) -> list[tuple[str, pd.DataFrame]]:
-        measured = self._patterns.dropna(subset="difficulty").drop(columns=["title", "note"])
+        measured = self.patterns.dropna(subset="difficulty").drop(columns=["title", "note"])
         fit = (
             f"{self.rules.name}: {len(measured)} of {len(self._patterns)} patterns have a "
             f"difficulty. One point of the law is {self.unit:.3g} here."
@@ -183,61 +159,30 @@ def audit(
 
     `base` and `per` replace the law's 2 and 10. The rule set's `unit` is fitted unless given.
     """
-    rules, calls = ruleset(rules), model(difficulty)
+    rules = ruleset(rules)
     if unit is not None and not (isinstance(unit, int | float) and 0 < unit < math.inf):
         raise ValueError(f"unit must be a number above 0, not {unit!r}")
     # Refuse a bad law or wind before the census, not after it.
     points(1, base=base, per=per), wind(seat, "seat"), wind(round, "round")
-    where: dict[str, Any] = {"shapes": rules, "seat": seat, "round": round}
-    measured = offered(difficulty, **where)
-    hard = None if calls or measured else from_frequencies(difficulty, rules.patterns)
-    together = None
-    if measured:
-        hard, together = measured.frame.difficulty, Together.by_offers(rules, measured)
-    elif calls or rules.settings["sets"] == 4:
-        counted = census(**where)
-        together = Together.by_census(counted)
-        if calls:
-            hard = weighed(counted, calls, [n for n in counted.patterns if rules.entries[n].closed])
-    why = _why_unoffered if measured else _why_uncounted if calls else _why_unseen
+    measured = offered(difficulty, shapes=rules, seat=seat, round=round)
+    found = difficulties(rules, measured or difficulty, seat=seat, round=round)
     table = rules.frame[["title", "value"]].rename_axis("pattern")
     table["points"] = [points_of(rules, value) for value in table.value]
-    table["difficulty"] = hard
-    notes = [_note(rules, name, table.difficulty[name], why) for name in table.index]
-    table["difficulty"] = table.difficulty.where([not note for note in notes])
+    table["difficulty"] = found.difficulty
     law = points(table.difficulty, base=base, per=per)
     if law.isna().all():
         raise ValueError(f"no pattern of {rules.name} has a difficulty by this measure")
     unit = unit or float(np.exp(np.log(table.points.where(law.notna()) / law).mean()))
     table["warranted"] = unit * law
     table["ratio"] = table.points / table.warranted
-    table["suggested"] = table.warranted.dropna().map(lambda worth: value_for(rules, worth))
-    table["note"] = notes
+    table["note"], together = found.note, None
+    if measured:
+        together = Together.by_offers(rules, measured)
+    elif rules.settings["sets"] == 4:
+        together = Together.by_census(census(shapes=rules, seat=seat, round=round))
     pairs = _pairs(rules, together, base, per)
     slope = _slope(table.dropna(subset="difficulty"))
     return Audit(rules, unit, *slope, table, pairs, together is not None)
-
-
-def _note(rules: RuleSet, name: str, difficulty: float, why: Callable[[Pattern], str]) -> str:
-    entry = rules.entries[name]
-    if entry.alone or entry.bonus:
-        return "a bonus" if entry.bonus else "scores only alone"
-    if not rules.values[name] or not points_of(rules, rules.values[name]):
-        return "worth nothing"
-    return why(entry.pattern) if math.isnan(difficulty) else ""
-
-
-def _why_uncounted(pattern: Pattern) -> str:
-    return "no hand shows it" if pattern.structural else "depends on kongs or play"
-
-
-def _why_unoffered(pattern: Pattern) -> str:
-    cause = beyond_the_wall(pattern)
-    return f"depends on {cause}" if cause else "never offered"
-
-
-def _why_unseen(_: Pattern) -> str:
-    return "not seen in the frequencies"
 
 
 def _slope(table: pd.DataFrame) -> tuple[float, float]:
@@ -257,7 +202,7 @@ def _pairs(rules: RuleSet, found: Together | None, base: float, per: float) -> p
         for a, b in itertools.combinations(sorted(n, key=lambda name: -values[name]), 2):
             if not scored[a][b]:
                 continue
-            alone, together = points_of(rules, values[a]), points_of(rules, values[a], values[b])
+            alone, together = points_together(rules, (a, b))
             by_a, by_b = (alone * points(n[x][x] / n[a][b], base=base, per=per) for x in (a, b))
             by_b = by_b if values[a] == values[b] else math.nan
             fair = float(np.fmin(by_a, by_b))

@@ -165,7 +165,7 @@ def _structural(name: str | Pattern, rules: RuleSet | None) -> Pattern:
     if not pattern.structural:
         raise ValueError(
             f"{pattern.name} depends on kongs or the course of play, so it has no count: "
-            "measure it with offers(), or in play"
+            "measure it with offers(), or take its difficulty from a table of frequencies"
         )
     return pattern
 

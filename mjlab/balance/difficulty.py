@@ -4,7 +4,7 @@ import math
 import numbers
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,13 +13,17 @@ import pandas as pd
 
 from mjlab.balance.census import Census, census
 from mjlab.balance.frequencies import shares
+from mjlab.balance.worth import points_of
 from mjlab.chances.offers.experiment import offers
+from mjlab.chances.offers.question import beyond_the_wall
 from mjlab.chances.offers.result import Offers
 from mjlab.rules.patterns import Pattern, find
 from mjlab.rules.rulesets import RuleSet, Shapes
+from mjlab.runs.display import counted
 from mjlab.runs.inputs import plain, unknown
 
 MEASURES = ("combinations", "calls", "offers", "tenhou")
+FEWEST_SIGHTINGS = 20  # wins that must show a pattern, for their count to price it
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,9 +78,9 @@ def offered(by: Any, *patterns: str | Pattern, **setting: Any) -> Offers | None:
     return by if isinstance(by, Offers) else None
 
 
-def weighed(counted: Census, calls: Calls, closed: Any = ()) -> pd.Series:
+def weighed(tally: Census, calls: Calls, closed: Any = ()) -> pd.Series:
     """Each pattern's difficulty. Those that must be `closed` get no help from calls."""
-    structures = counted.structures
+    structures = tally.structures
     ways = structures @ calls.weights
     for name in closed:
         ways[name] = structures.loc[name] @ NO_CALLS.weights
@@ -118,4 +122,45 @@ def difficulty(
 
 def from_frequencies(source: Any, known: dict[str, Pattern]) -> pd.Series:
     found = source.frequencies if hasattr(source, "frequencies") else shares(source, known)
-    return (1 / found.replace(0, np.nan)).rename("difficulty")
+    hard = (1 / found.replace(0, np.nan)).rename("difficulty")
+    hard.attrs = found.attrs
+    return hard
+
+
+def difficulties(rules: RuleSet, by: Any, **winds: str) -> pd.DataFrame:
+    """Each of a rule set's patterns: its `difficulty`, or a `note` on why it has none."""
+    if calls := model(by):
+        tally = census(shapes=rules, **winds)
+        hard = weighed(tally, calls, [n for n in tally.patterns if rules.entries[n].closed])
+        why = _why_uncounted
+    elif measured := offered(by, shapes=rules, **winds):
+        hard, why = measured.frame.difficulty, _why_unoffered
+    else:
+        hard, why = from_frequencies(by, rules.patterns), _why_unseen
+    wins, hard = hard.attrs.get("wins", math.inf), hard.reindex(list(rules.entries))
+    notes = pd.Series({name: _note(rules, name, wins / hard[name], why) for name in hard.index})
+    return pd.DataFrame({"difficulty": hard.where(notes == ""), "note": notes})
+
+
+def _note(rules: RuleSet, name: str, sightings: float, why: Callable[[Pattern], str]) -> str:
+    entry = rules.entries[name]
+    if entry.alone or entry.bonus:
+        return "a bonus" if entry.bonus else "scores only alone"
+    if not rules.values[name] or not points_of(rules, rules.values[name]):
+        return "worth nothing"
+    if sightings < FEWEST_SIGHTINGS - 0.5:
+        return f"seen in only {counted(round(sightings), 'win')}"
+    return why(entry.pattern) if math.isnan(sightings) else ""
+
+
+def _why_uncounted(pattern: Pattern) -> str:
+    return "no hand shows it" if pattern.structural else "depends on kongs or play"
+
+
+def _why_unoffered(pattern: Pattern) -> str:
+    cause = beyond_the_wall(pattern)
+    return f"depends on {cause}" if cause else "never offered"
+
+
+def _why_unseen(_: Pattern) -> str:
+    return "not seen in the frequencies"

@@ -31,11 +31,19 @@ class Row(NamedTuple):
     figure: Any  # text from a file, or a number
 
 
+def of_wins(shares: pd.Series, wins: float | None) -> pd.Series:
+    """Note on some shares how many wins they are of, so that thin evidence can be told."""
+    shares.attrs = {"wins": wins} if wins else {}
+    return shares
+
+
 def shares(source: Any, known: dict[str, Pattern]) -> pd.Series:
     """Each pattern's share of all wins, by its library name. It is NaN if left blank."""
     if isinstance(source, Mapping | pd.Series):
         rows = [Row(repr(name), name, figure) for name, figure in dict(source).items()]
-        return _shares(rows, "frequency", known)
+        found = _shares(rows, "frequency", known)
+        found.attrs |= getattr(source, "attrs", {})
+        return found
     if isinstance(source, str) and plain(source) == "tenhou":
         source = Path(__file__).with_name("tenhou.csv")
     if Path(source).suffix.lower() in _SPREADSHEETS:
@@ -114,7 +122,8 @@ def _shares(rows: list[Row], unit: str, known: dict[str, Pattern]) -> pd.Series:
     if len(totals) > 1:
         raise ValueError(f"{totals[1].where} gives the number of wins a second time")
     rows = [row for row in rows if plain(str(row.name)) not in _TOTALS]
-    out_of = _out_of(rows, unit, _number(totals[0], whole=True) if totals else None)
+    wins = _number(totals[0], whole=True) if totals else None
+    out_of = _out_of(rows, unit, wins)
     found: dict[str, float] = {}
     for row in rows:
         most = 100 if _in_percent(row) else out_of
@@ -134,4 +143,5 @@ def _shares(rows: list[Row], unit: str, known: dict[str, Pattern]) -> pd.Series:
         found[name] = figure / most
     if not found:
         raise ValueError("the table of frequencies has no patterns")
-    return pd.Series(found, name="share")
+    counts = out_of == wins and (wins != 100 or unit == "count")
+    return of_wins(pd.Series(found, name="share"), wins if counts else None)

@@ -7,7 +7,8 @@ import pandas as pd
 from scipy.optimize import minimize
 from scipy.stats import norm
 
-from mjlab.balance.audit import Audit, points_of
+from mjlab.balance.audit import Audit
+from mjlab.balance.worth import points_of
 from mjlab.runs.intervals import Estimate
 from mjlab.runs.layout import Floats
 

@@ -41,6 +41,11 @@ class Scale:
         ratios = ["", *(str(b / a) for a, b in itertools.pairwise(tiers))]
         return pd.DataFrame({"points": self.points, "ratio": ratios}).rename_axis("tier")
 
+    def whole_tiers(self, most: int) -> list[int]:
+        """Its different tiers that are whole numbers, up to a highest."""
+        tiers = itertools.takewhile(lambda tier: tier <= most, self._all())
+        return sorted({int(tier) for tier in tiers if tier.denominator == 1})
+
     def nearest(self, points: float) -> float:
         """The tier nearest in ratio: between 4 and 8 the boundary is 5.66, not 6."""
         below = self.first

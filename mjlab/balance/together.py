@@ -1,10 +1,13 @@
-"""How often each two of a rule set's patterns come in one hand, by the census or by offers."""
+"""How often each two of a rule set's patterns come in one hand, and what they then score."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import pandas as pd
 
 from mjlab.balance.census import Census
+from mjlab.balance.mends import repeats
+from mjlab.balance.worth import points_of
 from mjlab.chances.offers.experiment import overlaps
 from mjlab.chances.offers.result import ANY, Offers
 from mjlab.rules.rulesets import RuleSet
@@ -32,3 +35,12 @@ class Together(NamedTuple):
             taken = [n for n in (*entries[name].excludes, *entries[name].less) if n in names]
             scored.loc[name, taken] = scored.loc[taken, name] = 0.0
         return cls(shown, scored, found.chances[ANY].mean)
+
+
+def points_together(rules: RuleSet, group: Sequence[str]) -> tuple[int, int]:
+    """The points of a group's first pattern, and of them all, each as many times as it must count.
+
+    Big Three Dragons always brings three Value Honors, not one.
+    """
+    values = [[rules.values[name]] * times for name, times in repeats(rules, group).items()]
+    return points_of(rules, *values[0]), points_of(rules, *(v for each in values for v in each))

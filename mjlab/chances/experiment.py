@@ -22,7 +22,7 @@ def simulate_chances(
     deals: Number,
     *,
     seed: int = 0,
-    turns: int | None = None,
+    turns: int | str = "all",
     workers: int | None = None,
     executor: Executor = None,
     players: int = PLAYERS,
@@ -40,7 +40,7 @@ def simulate_chances(
 
 
 def exact_chances(
-    *, turns: int | None = None, players: int = PLAYERS, kinds: int = KINDS
+    *, turns: int | str = "all", players: int = PLAYERS, kinds: int = KINDS
 ) -> ExactChances:
     """The exact probabilities that `simulate_chances` estimates, each rounded once to a float."""
     turns, table = read_table(turns, players, kinds)
@@ -57,9 +57,10 @@ def walls(
     turned over by seat `i % players` on turn `i // players + 1`; the walls themselves do not depend
     on the players.
     """
-    what = "deals" if array else "deals, unless array=True,"
-    deals = whole_number(deals, what, 1, MAX_ARRAY if array else MAX_LISTED)
-    seed, (_, table) = whole_number(seed, "seed", 0, MAX_SEED), read_table(None, players, kinds)
+    deals = whole_number(deals, "deals", 1, MAX_ARRAY)
+    if deals > MAX_LISTED and not array:
+        raise ValueError(f"deals must be at most {MAX_LISTED:,}, or else pass array=True")
+    seed, (_, table) = whole_number(seed, "seed", 0, MAX_SEED), read_table("all", players, kinds)
     shuffled = np.empty((deals, COPIES * table.kinds), np.int8)
     for number, first in enumerate(range(0, deals, CHUNK)):
         state = streams(seed, number, kernels.STREAMS)
@@ -70,7 +71,7 @@ def walls(
 def chances_job(
     deals: Number,
     seed: Number,
-    turns: Number | None,
+    turns: Number,
     players: Number = PLAYERS,
     kinds: Number = KINDS,
 ) -> Job:

@@ -25,10 +25,10 @@ MAX_DEALS = 10**12
 VERSION = 2  # adds players and kinds; a result for the usual table is still written as version 1
 
 
-def read_table(turns: Number | None, players: Number, kinds: Number) -> tuple[int, Table]:
-    """The number of turns, which is the whole wall's if it is None, and the table."""
+def read_table(turns: Number, players: Number, kinds: Number) -> tuple[int, Table]:
+    """The number of turns, which is the whole wall's if it is "all", and the table."""
     at = Table(whole_number(players, "players", 2, PLAYERS), whole_number(kinds, "kinds", 1, KINDS))
-    return at.turns if turns is None else whole_number(turns, "turns", 1, at.turns), at
+    return at.turns if turns == "all" else whole_number(turns, "turns", 1, at.turns), at
 
 
 def table(cells: ArrayLike) -> pd.DataFrame:
@@ -199,7 +199,7 @@ def load_chances(path: files.Where) -> ExactChances | SimulatedChances:
     fields = files.read_json(path, "chances", VERSION)
     try:
         players, kinds = fields.get("players", PLAYERS), fields.get("kinds", KINDS)
-        turns, at = read_table(str(fields["turns"]), players, kinds)
+        turns, at = read_table(fields["turns"], players, kinds)
         if "deals" not in fields:
             shares = _cells(fields, "probabilities", float, at)
             if not np.allclose(shares.sum(axis=0), 1):

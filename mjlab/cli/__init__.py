@@ -21,13 +21,27 @@ from mjlab.cli import (
     figures,
     lab,
     play,
+    rebalance,
     review,
     score,
     study,
 )
 from mjlab.runs.version import __version__
 
-COMMANDS = (lab, doctor, score, advise, audit, chances, play, review, study, figures, export)
+COMMANDS = (
+    lab,
+    doctor,
+    score,
+    advise,
+    audit,
+    rebalance,
+    chances,
+    play,
+    review,
+    study,
+    figures,
+    export,
+)
 STOPPED = 130  # the shell's status for Ctrl-C
 
 

@@ -19,7 +19,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     size.add_argument("--deals", dest="deals_flag", metavar="N", help="the same, as a flag")
     size.add_argument("--exact", action="store_true", help="solve exactly instead")
     add = parser.add_argument
-    add("--turns", metavar="N", help="end each hand early (default: at the end of the wall)")
+    add(
+        "--turns", default="all", metavar="N", help="end each hand early (default: all of the wall)"
+    )
     add("--players", default=4, metavar="N", help="2, 3 or 4 (default: 4)")
     add("--kinds", default=34, metavar="N", help="of tile; 27 gives 108 tiles (default: 34)")
     add("--seed", default=0, metavar="N", help="picks the shuffles (default: 0)")

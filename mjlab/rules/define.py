@@ -23,7 +23,8 @@ def pattern(function: Callable[[Any], Any] | None = None, /, **details: str) -> 
         def twin_chows(hand):
             return hand.chows.like("1a 1b")
 
-    `english`, `chinese`, `japanese` and `example` are optional. An example is checked.
+    `english`, `chinese`, `japanese`, `example` and `about` are optional. An example is checked.
+    `about` explains the pattern on a score sheet, and is by default the function's docstring.
     """
     if function is None:
         return functools.partial(pattern, **details)
@@ -32,7 +33,8 @@ def pattern(function: Callable[[Any], Any] | None = None, /, **details: str) -> 
         raise ValueError("@pattern goes above a named function, as in: def my_pattern(hand): ...")
     try:
         keys = {key: value for key, value in schema.DEFINITION.items() if key != "when"}
-        details = schema.checked(details, keys)
+        about = " ".join((function.__doc__ or "").split())[:200]
+        details = {"about": about} | schema.checked(details, keys)
         expression = function(Reading())
         if not isinstance(expression, Expression):
             raise ValueError(
@@ -45,6 +47,7 @@ def pattern(function: Callable[[Any], Any] | None = None, /, **details: str) -> 
     found.tape  # noqa: B018  (refuse now what cannot be assembled)
     if found.example and not score_example(found).patterns:
         raise ValueError(f"pattern {name}: its example, {found.example}, does not show it")
+    OWN.pop(name, None)  # so that the newest is always the last
     OWN[name] = found
     return found
 

@@ -5,7 +5,7 @@ import functools
 import operator
 import tomllib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -72,6 +72,7 @@ class Pattern:
     chinese: str = ""
     japanese: str = ""
     example: str = ""  # "hand + winning tile, circumstance, keyword=value"
+    about: str = field(default="", compare=False)  # what it is, in words for a score sheet
 
     @property
     def title(self) -> str:

@@ -68,6 +68,10 @@ class RuleSet:
     @property
     def values(self) -> dict[str, int]:
         """Each pattern's value, in a concealed hand."""
+        return dict(self._values)
+
+    @functools.cached_property
+    def _values(self) -> dict[str, int]:
         return values_of(self._settings, self._entries)
 
     @property

@@ -78,6 +78,7 @@ class Key(NamedTuple):
     meaning: str
 
 
+LANGUAGES = ("english", "chinese", "japanese")
 COMBINE = ("sum", "scale", "fu", "doubles")
 LIMIT_HANDS = ("highest", "added", "capped")
 
@@ -157,7 +158,7 @@ ENTRY = {
 
 DEFINITION = {
     "when": Key(lambda value, key: text(value, key, 20_000), "", "the expression"),
-    **{name: Key(text, "", "") for name in ("english", "chinese", "japanese", "example")},
+    **{name: Key(text, "", "") for name in ("english", "chinese", "japanese", "example", "about")},
 }
 
 

@@ -10,7 +10,10 @@ from matplotlib.patches import Rectangle
 
 from mjlab.balance.census import count
 from mjlab.balance.scales import largest_overlap
-from mjlab.rules.rulesets import Rules, RuleSet
+from mjlab.chances.offers.question import beyond_the_wall
+from mjlab.rules.patterns import Pattern, find
+from mjlab.rules.rulesets import Rules, RuleSet, ruleset
+from mjlab.runs.inputs import plain
 from mjlab.show.exercises import Answer, attempted, exercise, expect, expect_number
 from mjlab.show.explorer import Explorer, menu
 from mjlab.show.pairs import APART, EXCLUDED, FAIR, IMPLIED, OVER, Overlaps, Pair, by_the_law
@@ -80,9 +83,30 @@ def plot_rule() -> Picture:
     return picture
 
 
-def plot_pair(a: str, b: str, rules: Rules = "zung_jung") -> Picture:
-    found = Overlaps(rules)
-    return draw_pair(found.judge(a, b), found.rules)
+def plot_pair(a: str | Pattern, b: str | Pattern, rules: Rules = "zung_jung") -> Picture:
+    """A pair that cannot be drawn gets a sentence that says why."""
+    rules = ruleset(rules)
+    titles = {plain(entry.title): name for name, entry in rules.entries.items()}
+    both = [find(titles.get(plain(str(one)), one), rules.patterns) for one in (a, b)]
+    for one in both:
+        if not rules.values.get(one.name):
+            return _words(f"{rules.name} has no value for {one.title}: give it one with derive.")
+        if cause := beyond_the_wall(one):
+            return _words(f"{one.title} depends on {cause}, so its overlaps cannot be measured.")
+    countable = all(one.structural for one in both) and rules.settings["sets"] == 4
+    found = Overlaps(rules, "combinations" if countable else "offers")
+    for one in both:
+        if one.name not in found.names:
+            return _words(f"{one.title} never scores beside another pattern in {rules.name}.")
+    pair = found.judge(both[0].name, both[1].name)
+    return _words(in_a_sentence(pair, rules)) if pair.verdict == APART else draw_pair(pair, rules)
+
+
+@styled
+def _words(sentence: str) -> Picture:
+    picture = Picture(sentence, height=0.7)
+    picture.text(0.01, 0.5, sentence, va="center", wrap=True)
+    return picture
 
 
 def in_a_sentence(pair: Pair, rules: RuleSet) -> str:

@@ -14,29 +14,42 @@ from mjlab.rules.rulesets import Rules, RuleSet, ruleset
 from mjlab.rules.score import score, waits
 from mjlab.show.exercises import Answer, exercise, expect, expect_number
 from mjlab.show.explorer import Explorer, menu, tick
+from mjlab.show.own_pattern import (  # noqa: F401 (for the notebook)
+    count_in_words,
+    difficulty_of,
+    last_defined,
+    offered_examples,
+    with_exclusions,
+)
 from mjlab.show.picker import TilePicker
-from mjlab.show.playtest import play_test  # noqa: F401 (for the notebook)
 from mjlab.show.score_sheet import score_sheet  # noqa: F401 (for the notebook)
 from mjlab.show.style import BLUE, GREY, INK, RED, Picture, label_in_words, styled
 from mjlab.show.tiles import draw_tiles
 from mjlab.show.value_editor import edit_values  # noqa: F401 (for the notebook)
+from mjlab.studies.playtest import play_test  # noqa: F401 (for the notebook)
 
 
 @styled
 def plot_hands(hands: Sequence[Hand]) -> Picture:
+    """Each hand's concealed tiles, and then its melds, set apart."""
     picture = Picture("; ".join(map(str, hands)), 7, 0.75 * len(hands))
     ax = picture.subplots()
     for row, one in enumerate(hands):
-        draw_tiles(ax, one.tiles, range(len(one.tiles)), -1.6 * row, width=0.96)
+        left = 0.0
+        for tiles in (one.tiles, *(meld.tiles for meld in one.melds)):
+            draw_tiles(ax, tiles, [left + n for n in range(len(tiles))], -1.6 * row, width=0.96)
+            left += len(tiles) + 0.5
     ax.margins(0.01)
     ax.axis("off")
     return picture
 
 
 @styled
-def plot_values(rules: Rules, *, mark: str = "", unit: float | None = None) -> Picture:
+def plot_values(
+    rules: Rules, *, mark: str = "", unit: float | None = None, difficulty: str = "combinations"
+) -> Picture:
     """Each pattern's points beside the warranted ones, with one pattern picked out by `mark`."""
-    found = audit(rules, unit=unit)
+    found = audit(rules, unit=unit, difficulty=difficulty)
     table = found.patterns.dropna(subset="difficulty").sort_values("difficulty", kind="stable")
     alt = f"{found.rules.name}: each pattern's points beside those that it warrants."
     picture = Picture(alt, height=1.6 + 0.22 * len(table))
@@ -51,7 +64,7 @@ def plot_values(rules: Rules, *, mark: str = "", unit: float | None = None) -> P
             ax.get_yticklabels()[row].set(color=RED, weight="bold")
     ax.set(xscale="log", xlabel="Points", ylim=(len(table), -1))
     label_in_words(ax.xaxis)
-    ax.legend(loc="upper right")
+    ax.legend(loc="upper right", frameon=True, framealpha=1)
     picture.suptitle(f"{found.rules.name}, from the commonest pattern to the rarest")
     return picture
 
@@ -81,7 +94,7 @@ def explore_score(rules: Rules, text: str = "") -> Explorer:
     )
 
 
-FIGURES = {"05-values-and-warrants": lambda: plot_values("zung_jung")}
+FIGURES = {"05-values-and-warrants": lambda: plot_values("zung_jung", difficulty="offers")}
 
 
 # The exercises' checks
@@ -93,18 +106,29 @@ _ODD = Pattern("odd_tiles", "hand.tiles.only('13579')")
 @exercise("hand.tiles.only(...) takes digits, which stand for all three suits.")
 def check_pattern(mine: Answer) -> str:
     expect(isinstance(mine, Pattern), "Give a function marked with @pattern.")
-    found, right = count(mine), count(_ODD)
+    expect(mine.structural, "It depends on kongs or the play, and All Odd only on the tiles.")
+    found, right = (count(one, shapes="zung_jung") for one in (mine, _ODD))
     expect(
         found == right, f"Its {found:,} combinations are too {'many' if found > right else 'few'}."
     )
-    expect(count(mine, _ODD) == right, "It has the right count, but of other hands.")
-    return f"{found:,} combinations. Every chow holds an even tile, so these are all pungs."
+    expect(
+        count(mine, _ODD, shapes="zung_jung") == right,
+        "It has the right count, but of other hands.",
+    )
+    return f"{found:,} combinations. Every chow holds an even tile, so most are Seven Pairs."
 
 
 @exercise('pass difficulty(..., "calls") to points.')
 def check_price(worth: Answer) -> str:
     expect_number(worth, points(difficulty(_ODD, "calls")), 0.01)
     return f"Without calls it would be {points(difficulty(_ODD)):.1f}: pungs are easy to claim."
+
+
+@exercise("find its difficulty by offers with each of the two, and give each to points.")
+def check_shapes(ratio: Answer) -> str:
+    alone, all_shapes = (difficulty(_ODD, "offers", shapes=s) for s in ("standard", "zung_jung"))
+    expect_number(ratio, points(alone / all_shapes), 0.08)
+    return f"Seven Pairs makes it {alone / all_shapes:.1f} times as common."
 
 
 @exercise("derive takes minimum=, and a pattern takes a dict with a value and what it excludes.")

@@ -153,11 +153,11 @@ def plot_repricing(rules: str | None = None, pattern: str = "mixed_one_suit") ->
     for axes, name in zip(picture.subplots(1, len(names), squeeze=False)[0], names):
         loop = _loops()[name]
         values = loop.values
-        axes.plot(values.T.to_numpy(), color=GREY, lw=1, alpha=0.6)
+        axes.plot(values.T.to_numpy(), color=GREY, lw=1, alpha=0.6)[0].set_label("Another pattern")
         if pattern in values.index:
             title = loop.rules.entries[pattern].title
             axes.plot(values.loc[pattern], "o-", color=ORANGE, label=title)
-            axes.legend(loc="upper right")
+            axes.legend(loc="upper right", frameon=True)
         axes.set_yscale("log", base=2)
         axes.set_xticks(values.columns, ["Listed", *values.columns[1:]])
         axes.set(xlabel="Repricing", ylabel="Points", title=f"{loop.rules.name}: {loop.verdict}")

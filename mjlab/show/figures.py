@@ -20,6 +20,7 @@ from mjlab.show import (
     learning,
     offers,
     points,
+    rebalancing,
     records,
     scales,
     start,
@@ -46,6 +47,7 @@ FIGURES: dict[str, Callable[[], Picture]] = {
     **jokers.FIGURES,
     **records.FIGURES,
     **offers.FIGURES,
+    **rebalancing.FIGURES,
 }
 
 

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from mjlab.balance.audit import points_of
 from mjlab.balance.census import census
+from mjlab.balance.difficulty import offered
 from mjlab.balance.scales import points
+from mjlab.balance.together import Together, points_together
 from mjlab.rules.rulesets import Rules, RuleSet, ruleset
 
 APART, EXCLUDED = "never together", "never scored together"
@@ -29,13 +30,19 @@ class Pair:
 
 
 class Overlaps:
-    """A rule set's census, kept so that other values can be judged without counting again."""
+    """A rule set's census or offers, kept so that other values can be judged at once."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, difficulty: str = "combinations") -> None:
         self.rules = ruleset(rules)
-        counted = census(shapes=self.rules)
-        self.wins = counted.wins
-        self.both, self.scored = counted.overlaps.to_dict(), counted.scored.to_dict()
+        if measured := offered(difficulty, shapes=self.rules):
+            found = Together.by_offers(self.rules, measured)
+        else:
+            found = Together.by_census(census(shapes=self.rules))
+        self.wins, self.both, self.scored = (
+            found.wins,
+            found.shown.to_dict(),
+            found.scored.to_dict(),
+        )
         self.names = [
             name for name, n in self.both.items() if n[name] and not self.rules.entries[name].alone
         ]
@@ -47,10 +54,12 @@ class Overlaps:
         values = rules.values
         # On a tie the stricter warrant counts, which is the rarer pattern's.
         a, b = sorted((a, b), key=lambda name: (-values[name], n[name][name]))
-        alone, together = points_of(rules, values[a]), points_of(rules, values[a], values[b])
-        warranted = alone * points(n[a][a] / n[a][b]) if n[a][b] else math.nan
+        if not n[a][b]:
+            return Pair(a, b, 0, 0, 0, 0, 0, math.nan, APART)
+        alone, together = points_together(rules, (a, b))
+        warranted = alone * points(n[a][a] / n[a][b])
         if not self.scored[a][b]:
-            verdict = EXCLUDED if n[a][b] else APART
+            verdict = EXCLUDED
         elif not 0 < warranted * (1 + 1e-9) < together:
             verdict = FAIR
         else:

@@ -1,6 +1,7 @@
 """A table of a rule set's values, with the pairs that they over-reward."""
 
 from itertools import compress
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -8,17 +9,19 @@ import pandas as pd
 from mjlab.balance.audit import audit
 from mjlab.rules.rulesets import Rules, RuleSet, ruleset
 from mjlab.rules.schema import MAX_VALUE
+from mjlab.runs.files import Where
 from mjlab.show.explorer import Explorer, text
 from mjlab.show.pairs import IMPLIED, OVER, Overlaps
 
 
 class Editor(Explorer):
-    """`.rules` is the rule set as edited. Most edits are judged on the first census."""
+    """`.rules` is the rule set as edited. Most edits are judged on the first overlaps."""
 
-    def __init__(self, rules: RuleSet, unit: float | None) -> None:
-        self.start, self.overlaps = rules, Overlaps(rules)
+    def __init__(self, rules: RuleSet, unit: float | None, difficulty: str) -> None:
+        self.start, self.difficulty = rules, difficulty
+        self.overlaps = Overlaps(rules, difficulty)
         self.faults = self._faults(rules)
-        suggested = audit(rules, unit=unit).patterns.suggested.dropna()
+        suggested = audit(rules, unit=unit, difficulty=difficulty).patterns.suggested.dropna()
         boxes = {}
         for name, value in rules.values.items():
             hint = f" ({suggested[name]:,.0f})" if name in suggested else ""
@@ -47,7 +50,7 @@ class Editor(Explorer):
 
     def _faults(self, rules: RuleSet) -> dict[frozenset[str], Any]:
         same = _roles(rules) == _roles(self.start)
-        overlaps = self.overlaps if same else Overlaps(rules)
+        overlaps = self.overlaps if same else Overlaps(rules, self.difficulty)
         pairs = [pair for pair in overlaps.pairs(rules) if pair.verdict in (OVER, IMPLIED)]
         pairs.sort(key=lambda pair: (pair.warranted - pair.together) * pair.frequency)
         return {frozenset((pair.a, pair.b)): pair for pair in pairs}
@@ -82,6 +85,22 @@ def _roles(rules: RuleSet) -> list[tuple[bool, bool]]:
     return [(value > 0, 0 < limit <= value) for value in rules.values.values()]
 
 
-def edit_values(rules: Rules, *, unit: float | None = None) -> Editor:
-    """A box for each value, labelled with the value that the law suggests."""
-    return Editor(ruleset(rules), unit)
+def edit_values(
+    rules: Rules,
+    *,
+    unit: float | None = None,
+    difficulty: str = "combinations",
+    saved: Where | None = None,
+) -> Editor:
+    """A box for each value, labelled with the value that the law suggests.
+
+    If the file `saved` exists, each pattern that it has too starts at its value there. `difficulty`
+    is "combinations" or "offers".
+    """
+    rules = ruleset(rules)
+    if saved is not None and Path(saved).expanduser().exists():
+        kept = ruleset(Path(saved))
+        same = (n for n, e in kept.entries.items() if rules.patterns.get(n) == e.named)
+        values = {name: {"value": kept.entries[name].value} for name in same}
+        rules = rules.derive(name=rules.name, patterns=values)
+    return Editor(rules, unit, difficulty)

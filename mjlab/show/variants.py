@@ -9,6 +9,8 @@ import pandas as pd
 from mjlab.show.exercises import Answer, exercise, expect_number
 from mjlab.show.explorer import Explorer, slider
 from mjlab.show.style import BLUE, GREY, INK, ORANGE, RED, Picture, label_in_percent, styled
+from mjlab.studies import adding
+from mjlab.studies.adding import CAPS, WAYS
 from mjlab.studies.variants import CAUTIONS, VARIANTS, Scale, biggest_hands
 
 NAMES = {"riichi": "Riichi", "classical": "Classical", "hong_kong": "Hong Kong"}
@@ -69,16 +71,16 @@ def plot_scales(growth: float = 2, length: int = 16) -> Picture:
     frame = VARIANTS.load().rescaled(scales | {"adding": float}, length)
     picture = Picture(
         f"If each fan multiplies a win by {growth:g}, the biggest of {length} hands decides "
-        f"{frame.decides['mean'][str(growth)]:.0%} of matches; if fan add, "
+        f"{frame.decides['mean'][str(growth)]:.0%} of matches; if a win pays its fan, "
         f"{frame.decides['mean'].adding:.0%}.",
         height=4.2,
     )
     for ax, (measure, title) in zip(picture.subplots(1, 2, sharey=True), _BIG.items()):
-        curve, adding = frame[measure][: len(GROWTHS)], frame[measure].loc["adding"]
+        curve, linear = frame[measure][: len(GROWTHS)], frame[measure].loc["adding"]
         ax.fill_between(GROWTHS, curve.low, curve.high, color=ORANGE, alpha=0.25, linewidth=0)
-        ax.plot(GROWTHS, curve["mean"], color=ORANGE, label="fan multiply")
-        ax.axhspan(adding.low, adding.high, color=BLUE, alpha=0.2, linewidth=0)
-        ax.axhline(adding["mean"], color=BLUE, linestyle="--", label="fan add")
+        ax.plot(GROWTHS, curve["mean"], color=ORANGE, label="each fan multiplies it")
+        ax.axhspan(linear.low, linear.high, color=BLUE, alpha=0.2, linewidth=0)
+        ax.axhline(linear["mean"], color=BLUE, linestyle="--", label="a win pays its fan")
         ax.plot(growth, frame[measure]["mean"][str(growth)], "o", color=INK)
         ax.set(title=title, xlabel="Each fan multiplies a win by", ylim=(0, 1))
         label_in_percent(ax.yaxis)
@@ -136,9 +138,62 @@ def plot_claim() -> Picture:
     return picture
 
 
+def _adding(cap: int, measure: str) -> pd.DataFrame:
+    return adding.ADDING.load().frame(cap)[measure]
+
+
+@styled
+def plot_adding() -> Picture:
+    picture = Picture(
+        "Adding against multiplying, with the same single values, at three caps.", 10, 4.2
+    )
+    titles = {
+        "decides": "Matches that one hand decides",
+        "spread": "Spread of a hand, in mean wins",
+    }
+    for ax, (measure, title) in zip(picture.subplots(1, 2), titles.items()):
+        for way, style, colour, shift in zip(WAYS, ("o-", "s-"), (BLUE, ORANGE), (-0.03, 0.03)):
+            rows = pd.DataFrame([_adding(cap, measure).loc[way] for cap in CAPS])
+            ends, places = (rows["mean"] - rows.low, rows.high - rows["mean"]), np.arange(len(CAPS))
+            ax.errorbar(
+                places + shift, rows["mean"], ends, fmt=style, color=colour, capsize=4, label=way
+            )
+        ax.set_xticks(places, [f"{cap:,}" for cap in CAPS])
+        ax.set(title=title, xlabel="The cap, in points (95% intervals)", ylim=(0, None))
+    label_in_percent(picture.axes[0].yaxis)
+    picture.axes[0].legend(loc="lower right")
+    return picture
+
+
+@styled
+def plot_lucky_hand() -> Picture:
+    shares, picture = (
+        adding.ADDING.load().lucky_hand,
+        Picture("How often one big win takes an MCR match.", 8, 4),
+    )
+    ax, ends = picture.subplots(), (shares["mean"] - shares.low, shares.high - shares["mean"])
+    ax.errorbar(shares.index, shares["mean"], ends, fmt="o-", capsize=4)
+    ax.axhline(1 / 4, color=GREY, linestyle="--")
+    ax.annotate(
+        "With no such win",
+        (shares.index[-1], 1 / 4),
+        (0, 5),
+        textcoords="offset points",
+        ha="right",
+    )
+    ax.set(xscale="log", xlabel="The win's value, in MCR's points", ylim=(0, 1.03))
+    ax.set(ylabel="Matches that its winner takes (95%)")
+    ax.set_xticks(shares.index, shares.index)
+    ax.minorticks_off()
+    label_in_percent(ax.yaxis)
+    return picture
+
+
 FIGURES: dict[str, Callable[[], Picture]] = {
     "12-hands": plot_hands,
     "12-big-hands": plot_big_hands,
+    "12-adding-and-multiplying": plot_adding,
+    "12-one-lucky-hand": plot_lucky_hand,
     "12-scales": plot_scales,
     "12-caution": plot_caution,
     "12-claim": plot_claim,

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.special import ndtr, ndtri
 
+from mjlab.rules.rulesets import Rules
 from mjlab.runs.chunks import Counts
 from mjlab.runs.intervals import Estimate
 from mjlab.table.seating import seat_players
@@ -11,7 +12,7 @@ from mjlab.table.session import Session
 STRETCHES = 1, 10, 25, 100  # of hands; each divides a chunk
 
 
-def count(seed: int, number: int, hands: int, chunk: int, rules: str) -> Counts:
+def count(seed: int, number: int, hands: int, chunk: int, rules: Rules) -> Counts:
     """Sums for `balanced`'s lead over each `fast` rival, then twice the stretches that it led."""
     session = Session(seat_players(rules, ["balanced", *["fast"] * 3], record=True), seed)
     session.loop["repeats"] = 1  # a fresh wall for every hand, as at a real table

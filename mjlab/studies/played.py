@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from mjlab.balance.frequencies import of_wins
 from mjlab.game.state import CHANCES
 from mjlab.players.registry import chaser, player
 from mjlab.runs.intervals import share_error, share_interval
@@ -63,7 +64,7 @@ class Seen:
 
     @property
     def frequencies(self) -> pd.Series:
-        return self.shown / self.wins
+        return of_wins(self.shown / self.wins, self.wins)
 
     @property
     def difficulty(self) -> pd.DataFrame:

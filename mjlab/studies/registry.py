@@ -4,6 +4,7 @@ from typing import Any
 
 from mjlab.runs.inputs import plain, unknown
 from mjlab.studies import (
+    adding,
     danger_study,
     defence,
     heuristics,
@@ -15,6 +16,7 @@ from mjlab.studies import (
     standoff,
     variants,
 )
+from mjlab.studies.rebalancing.rebalance import REBALANCED
 from mjlab.studies.stored import Study
 
 _ALL: tuple[Study[Any], ...] = (
@@ -22,6 +24,7 @@ _ALL: tuple[Study[Any], ...] = (
     played.ORDINARY,
     played.CHASING,
     repricing.REPRICING,
+    REBALANCED,
     defence.DEFENCE,
     solo.SOLO,
     standoff.STANDOFF,
@@ -29,6 +32,7 @@ _ALL: tuple[Study[Any], ...] = (
     heuristics.HEURISTICS,
     learning.LEARNING,
     variants.VARIANTS,
+    adding.ADDING,
 )
 STUDIES = {one.name: one for one in _ALL}
 

@@ -1,19 +1,27 @@
 """Price patterns by their played difficulty, let the players respond, and price again."""
 
+import functools
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtri
 
 from mjlab.rules.rulesets import RuleSet, ruleset
 from mjlab.runs.arithmetic import exp, log, total
+from mjlab.runs.intervals import Z
 from mjlab.studies.played import ORDINARY, PLAYER, Seen, count_patterns
 from mjlab.studies.stored import Runs, Study
 
-HANDS = {"zung_jung": 8000, "mcr": 4000}  # in each round
-MOST_ROUNDS = 8
-ENOUGH = 20  # wins that must show a pattern under the listed values, for it to be repriced
-NOISE = 1.5  # two samples of the same play are about 1 apart
+HANDS = {"zung_jung": 12_000, "mcr": 6000}  # in each round
+ROUNDS = 4  # fixed beforehand, so that the loop does not stop at the first round that looks still
+ENOUGH = 40  # wins that must show a pattern, for them to set its price
+NEAR = 1.2  # a price within this factor of a value, rounding aside, has settled
+
+
+def _law(hard: pd.DataFrame) -> pd.DataFrame:
+    found = exp(log(hard.fillna(1).to_numpy()) * log(2) / log(10))
+    return pd.DataFrame(found, hard.index, hard.columns)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -28,19 +36,30 @@ class Repricing:
         ordinary = (n for n, e in self.rules.entries.items() if not (e.bonus or e.alone))
         return [name for name in ordinary if values[name] and shown[name] >= ENOUGH]
 
-    def _law(self, seen: Seen) -> pd.Series:
-        found = seen.difficulty.loc[self.names]
-        hardness = found.N.fillna(found.low)
-        return pd.Series(exp(log(hardness.to_numpy()) * log(2) / log(10)), hardness.index)
+    def _prices(self, seen: Seen) -> pd.DataFrame:
+        """What a round's play warrants for each pattern, with the 95% interval, not yet rounded."""
+        found = seen.difficulty.loc[self.names, ["N", "low", "high"]]
+        return self._unit * _law(found).where(found.notna())
+
+    @functools.cached_property
+    def _unit(self) -> float:
+        """Fitted once, as `audit` does: a unit that moved would change what the minimum means."""
+        listed, law = (
+            pd.Series(self.rules.values),
+            _law(self.rounds[0].difficulty.loc[self.names, ["N"]]),
+        )
+        return float(exp(total(log((listed[self.names] / law.N).to_numpy())) / len(self.names)))
 
     @property
     def values(self) -> pd.DataFrame:
         """Column k holds the values of round k; the last is what the last round warrants."""
-        listed = pd.Series(self.rules.values)[self.names]
-        # Fitted once, as `audit` does: a unit that moved would change what the minimum means.
-        unit = exp(total(log((listed / self._law(self.rounds[0])).to_numpy())) / len(listed))
-        priced = [(unit * self._law(seen)).round().clip(lower=1) for seen in self.rounds]
-        return pd.DataFrame(dict(enumerate([listed, *priced]))).astype(int)
+        columns = [pd.Series(self.rules.values)[self.names]]
+        for seen in self.rounds:
+            price = self._prices(seen).round().clip(lower=1)
+            # A few wins set no price. They only move the last one into their interval.
+            nudged = columns[-1].clip(price.low, price.high)
+            columns.append(price.N.where(seen.shown[self.names] >= ENOUGH, nudged))
+        return pd.DataFrame(dict(enumerate(columns))).astype(int)
 
     def repriced(self) -> RuleSet:
         name, values = f"{self.rules.name} (priced by play)", self.values.iloc[:, -1].to_dict()
@@ -54,12 +73,35 @@ class Repricing:
         return float(np.sqrt(((x - y) ** 2).mean() / (1 / one.wins + 1 / other.wins)))
 
     @property
+    def test(self) -> pd.DataFrame:
+        """Each value of the last round, beside the price that the round's own play warrants.
+
+        It has `settled` if the price's whole 95% interval is near the value. It is `moving` if the
+        price is not within rounding of the value even in an interval widened for all the patterns
+        at once (Bonferroni). It can be neither, for want of hands; or both, if it creeps.
+        """
+        value, price = self.values.iloc[:, -2], self._prices(self.rounds[-1])
+        least, most = (value - 0.5).where(value > 1, 0), value + 0.5
+        wider = ndtri(1 - 0.025 / len(self.names)) / Z
+        low, high = (price.N * (price[end] / price.N) ** wider for end in ("low", "high"))
+        return pd.DataFrame(
+            {
+                "value": value,
+                "price": price.N,
+                "low": price.low,
+                "high": price.high,
+                "settled": (price.low >= least / NEAR) & (price.high <= most * NEAR),
+                "moving": (low > most) | (high < least),
+            }
+        )
+
+    @property
     def verdict(self) -> str:
-        """Settled if the last round is like the two before it; a cycle if like only older ones."""
-        alike = [self.distance(-1, k) < NOISE for k in reversed(range(len(self.rounds) - 1))]
-        if alike[:2] == [True, True]:
+        """Settled only if every price is shown to be. To find no movement is not enough."""
+        test = self.test
+        if test.settled.all():
             return "settled"
-        return "cycles" if any(alike) and self.distance(-1, -2) > 2 * NOISE else "still moving"
+        return "still moving" if (test.moving & ~test.settled).any() else "not shown to settle"
 
     @property
     def frame(self) -> pd.DataFrame:
@@ -83,7 +125,7 @@ def _repricing(runs: Runs) -> dict[str, Repricing]:
     loops, listed = {}, ORDINARY.load()
     for name, hands in HANDS.items():
         loop = Repricing(ruleset(name), (listed[name],))
-        while loop.verdict == "still moving" and (k := len(loop.rounds)) <= MOST_ROUNDS:
+        for k in range(1, ROUNDS + 1):
             # Fresh walls each round, or rounds would agree merely by sharing their luck.
             label, rules = f"{name} {k}", loop.repriced()
             counts = runs.play(label, rules, PLAYER, hands, seed=100 + k, keep=count_patterns)

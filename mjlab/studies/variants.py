@@ -72,7 +72,7 @@ def _count_hands(list_wins: bool, played: Played) -> dict[str, Any]:
         shares, decided = biggest_hands(gains, length)
         facts[f"thousandths of {length}"] = np.rint(1000 * shares)
         matches[str(length)] = int(decided.sum())
-    counts: dict[str, Any] = {name: _sums(values) for name, values in facts.items()}
+    counts: dict[str, Any] = {name: sums_of(values) for name, values in facts.items()}
     counts |= {"draws": sum(not game.winners for game in games), "decided": matches}
     if list_wins:
         counts["listed"] = np.array([_win(game) for game in games]).T.tolist()
@@ -88,18 +88,18 @@ def _win(game: Game) -> tuple[int, int, int]:
     return game._events(e.TOTAL)[0, 2], winner, payer
 
 
-def _sums(values: Iterable[Any]) -> list[int]:
+def sums_of(values: Iterable[Any]) -> list[int]:
     """How many, their sum, and the sum of their squares, which can pass 64 bits."""
     whole = [int(value) for value in values]
     return [len(whole), sum(whole), sum(value**2 for value in whole)]
 
 
-def _mean(sums: Sequence[int]) -> Estimate:
+def mean_of(sums: Sequence[int]) -> Estimate:
     size, total, squares = sums
     return Estimate.of(total, squares, size)
 
 
-def _share(hits: int, size: int) -> dict[str, float]:
+def share_of(hits: int, size: int) -> dict[str, float]:
     found = np.array(hits, float)
     low, high = share_interval(found, found, size, 1, 0.95)
     return {"mean": hits / size, "low": float(low), "high": float(high)}
@@ -116,13 +116,13 @@ class Variants:
         """Four usual players' hands. `spread` is one's standard deviation, in mean wins."""
         rows = {}
         for rules, counts in self._counts.items():
-            win, (squares, error) = _mean(counts["wins"]), _mean(counts["squares"])
+            win, (squares, error) = mean_of(counts["wins"]), mean_of(counts["squares"])
             spread = np.sqrt(squares / 4) / win.mean
             # As if independent, which errs wide: a big win raises both terms of the ratio.
             relative_error = np.hypot(error / squares / 2, win.error / win.mean)
             rows[rules] = {
-                "discards": _mean(counts["discards"]).interval,
-                "draws": _share(counts["draws"], counts["discards"][0]),
+                "discards": mean_of(counts["discards"]).interval,
+                "draws": share_of(counts["draws"], counts["discards"][0]),
                 "mean_win": win.interval,
                 "spread": Estimate(spread, spread * relative_error).interval,
             }
@@ -135,8 +135,8 @@ class Variants:
         rows = {}
         for rules, counts in self._counts.items():
             sums = counts[f"thousandths of {length:.0f}"]
-            decides = _share(counts["decided"][f"{length:.0f}"], sums[0])
-            rows[rules] = {"share": _mean(sums).times(1 / 1000).interval, "decides": decides}
+            decides = share_of(counts["decided"][f"{length:.0f}"], sums[0])
+            rows[rules] = {"share": mean_of(sums).times(1 / 1000).interval, "decides": decides}
         return _frame(rows)
 
     def repaid(self, scale: Scale) -> Floats:
@@ -168,7 +168,7 @@ class Variants:
             more = decided.astype(int) - next(iter(found.values()))[1]
             rows[name] = {
                 "share": Estimate(shares.mean(), sem(shares)).interval,
-                "decides": _share(decided.sum(), len(decided)),
+                "decides": share_of(decided.sum(), len(decided)),
                 "more": Estimate(more.mean(), sem(more)).interval,
             }
         return _frame(rows)
@@ -225,7 +225,7 @@ def _variants(runs: Runs) -> Variants:
         counts[rules] = runs.play(
             rules, rules, "balanced", HANDS, seed=seed, keep=keep, record=True
         )
-        unit = _mean(counts[rules]["wins"]).mean
+        unit = mean_of(counts[rules]["wins"]).mean
         tuning[rules] = tune(runs, rules, unit, seed + 1)
         if hands := CLAIM_HANDS.get(rules):
             job = challenge_job(rules, player(), list(HABITS.values()), hands, seed + 9)

@@ -57,7 +57,7 @@ WARM_UPS: dict[str, Callable[[], object]] = {
     "The census": lambda: (count("all_triplets"), examples("all_triplets")),
     "Offers": lambda: offers("thirteen_orphans", shapes="thirteen_orphans", seed=1),
     "Audits of the rule sets": lambda: [
-        audit(rules) for rules in SHIPPED if ruleset(rules).settings["sets"] == 4
+        audit(rules).patterns for rules in SHIPPED if ruleset(rules).settings["sets"] == 4
     ],
     "The table": lambda: play("riichi", ["fast", "fast", "fast", "random"], 1),
     "Players' aims": lambda: [play(rules, "balanced", 1) for rules in SHIPPED],

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from mjlab.balance.frequencies import of_wins
 from mjlab.game.events import ENDINGS
 from mjlab.game.log import Game
 from mjlab.game.state import CHANCES
@@ -194,7 +195,7 @@ class Played:
     @property
     def frequencies(self) -> pd.Series:
         """Each pattern's share of the wins: a measure for `difficulty` and `audit`."""
-        return self.patterns().share
+        return of_wins(self.patterns().share, self.wins)
 
     @property
     def pairs(self) -> pd.DataFrame:

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from mjlab import audit, ruleset, score
-from mjlab.balance.audit import points_of, value_for
+from mjlab.balance.worth import points_of, value_for
 from mjlab.rules.patterns import Pattern
 from mjlab.rules.rulesets import PARTIAL, SHIPPED
 

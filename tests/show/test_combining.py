@@ -38,3 +38,20 @@ def test_checks_refuse_wrong_answers():
     assert "too low" in combining.check_share(0.1).remark
     assert combining.check_lift(100).outcome == "Not yet"
     assert combining.check_fair(lambda higher, lower, share: share <= 0.1).outcome == "Not yet"
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "words"),
+    [
+        ("mixed_one_suit", "pure_one_suit", "No reading of any hand shows both"),
+        ("Nine-Tile Straight", "half flush", "scores 80"),
+        ("all_triplets", "three_concealed_pungs", "scores 60"),
+        ("all_triplets", "pinfu", "Zung Jung has no value for"),
+        ("all_triplets", "Final Draw", "depends on timing"),
+        ("all_triplets", "Chicken Hand", "never scores beside another"),
+        ("big_three_dragons", "value_honor", "scores 160"),
+    ],
+)
+def test_any_two_patterns_get_a_picture_or_a_sentence(a, b, words):
+    picture = combining.plot_pair(a, b)
+    assert words in picture.alt and picture.png()

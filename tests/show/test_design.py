@@ -1,8 +1,14 @@
+import re
+from pathlib import Path
+
+import nbformat
 import pytest
+from sizes import size
 
 from mjlab import audit, ruleset
 from mjlab.rules.patterns import Pattern
 from mjlab.show import design
+from mjlab.show.notebooks import execute
 
 
 def test_an_edit_is_judged_as_a_fresh_audit_would(tmp_path):
@@ -60,3 +66,40 @@ def test_a_pattern_that_stops_being_free_or_a_limit_hand_is_counted_again(value)
     editor = design.edit_values(rules)
     editor.controls["value_mirrored_sequences"].value = "40"
     assert "pairs: 1 (1 new, 0 mended)" in editor.out.value
+
+
+def test_saved_edits_outlive_a_restart(tmp_path):
+    path = tmp_path / "ours.toml"
+    editor = design.edit_values("four_seas", saved=path)
+    editor.controls["value_mirrored_sequences"].value = "7"
+    editor.rules.save(path)
+    assert design.edit_values("four_seas", saved=path).rules == editor.rules
+    other = Pattern("mirrored_sequences", "hand.chows.count == 4")  # its old value is no guide
+    changed = ruleset("four_seas").derive(patterns={other: 20})
+    assert design.edit_values(changed, saved=path).rules.values["mirrored_sequences"] == 20
+
+
+UNLIKE = {
+    "dragon_kong": "hand.kongs & 'dragons'",
+    "middle_wait": "hand.closed_wait & (hand.winning_tile & '5')",
+    "plain_pairs": "hand.seven_pairs & hand.tiles.only('simples')",
+    "all_odd": "hand.tiles.only('13579')",
+    "low_chows": "hand.chows.only('123') & (hand.chows.count == 4)",
+    "very_last": "hand.last_tile & hand.concealed",
+}
+
+
+@pytest.mark.parametrize("name", size(["dragon_kong"], UNLIKE))
+def test_the_notebook_follows_the_readers_pattern(name, tmp_path):
+    notebook = nbformat.read(Path(__file__).parents[2] / "notebooks/05-design-a-ruleset.ipynb", 4)
+    (yours,) = (cell for cell in notebook.cells if "yours" in cell.metadata.get("tags", []))
+    yours.source = f"@pattern\ndef {name}(hand):\n    return {UNLIKE[name]}"
+    text = nbformat.writes(execute(notebook, tmp_path))
+    title = name.replace("_", " ").title()
+    assert not re.search("(?i)four.corners", text)
+    for words in f"{title} is one win in", f"Hands won with {title}", f"[definitions.{name}]":
+        assert words in text
+    assert re.search(rf"\d+  {title}", text) or name == "very_last"  # the example scores it
+    assert (f"{title} replaces All Sequences" in text) == (name == "low_chows")
+    assert (f"{title} replaces Seven Pairs" in text) == (name == "plain_pairs")
+    assert ("2,064,483,720 combinations" in text) == (name == "all_odd")

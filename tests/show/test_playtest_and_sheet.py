@@ -5,10 +5,11 @@ import pytest
 from lab import CHROMIUM
 from playwright.sync_api import sync_playwright
 
-from mjlab import play, ruleset
+from mjlab import play, ruleset, study
+from mjlab.rules.patterns import Pattern, library
 from mjlab.rules.rulesets import SHIPPED
 from mjlab.show.design import play_test, score_sheet
-from mjlab.show.playtest import paired
+from mjlab.studies.playtest import paired
 
 
 def test_a_rule_set_against_itself_changes_nothing_and_agrees_with_play():
@@ -55,7 +56,41 @@ def test_a_sheet_keeps_text_as_text_and_never_overwrites(tmp_path):
 def test_every_sheet_prints_on_one_page(tmp_path):
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=CHROMIUM).new_page()
-        for name in SHIPPED:
-            page.goto(score_sheet(name).save(tmp_path / f"{name}.html").as_uri())
+        sheets = [(score_sheet(name), 1) for name in SHIPPED]
+        sheets += [(study("rebalanced")["mcr"].sheet(one), 2) for one in ("english", "chinese")]
+        for number, (sheet, pages) in enumerate(sheets):
+            page.goto(sheet.save(tmp_path / f"{number}.html").as_uri())
             for paper in "A4", "Letter":
-                assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1, name
+                assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == pages, sheet
+
+
+@pytest.mark.parametrize(
+    ("rules", "words"),
+    [
+        ("hong_kong", "10 or more is a limit hand: only the highest counts, alone"),
+        ("hong_kong", "Dragon Triplet</span><small>for each"),
+        ("mcr", "cannot use two sets that are already joined"),
+        ("mcr", "the discarder pays the worth + 8, and each other loser 8"),
+        ("zung_jung", "The others pay 25 at most, and the discarder pays the rest"),
+        ("riichi", "Round each payment up to a multiple of 100"),
+        ("taiwanese", "A win is 5 sets and a pair"),
+    ],
+)
+def test_a_sheet_says_what_is_needed_to_settle_a_hand(rules, words):
+    assert words in score_sheet(rules)._repr_html_()
+
+
+def test_a_sheet_explains_a_users_pattern_and_on_its_back_all_others():
+    told = Pattern("told", "hand.chows.has('17a')", about="Both ends")
+    untold = Pattern("untold", "hand.pungs.like('1a 2a')")
+    rules = ruleset("zung_jung").derive(patterns={told: 5, untold: 5})
+    front, both = (score_sheet(rules, meanings=m)._repr_html_() for m in (False, True))
+    assert "Both ends" in front and "pungs.like(" in front
+    assert "One suit, with honors" in both and "One suit, with honors" not in front
+    assert all(pattern.about for pattern in library().values())
+
+
+def test_a_sheet_takes_other_names():
+    assert "對對和" in score_sheet("zung_jung", language=" Chinese")._repr_html_()
+    with pytest.raises(ValueError, match="unknown language"):
+        score_sheet("mcr", language="french")

@@ -79,15 +79,19 @@ def loop(*shares):
 @pytest.mark.parametrize(
     ("shares", "verdict"),
     [
-        ([0.1], "still moving"),
-        ([0.2, 0.1, 0.1], "still moving"),
-        ([0.2, 0.1, 0.1, 0.1], "settled"),
-        ([0.3, 0.1, 0.2, 0.1], "cycles"),
-        ([0.1, 0.12, 0.14, 0.16], "still moving"),
+        ([0.2, 0.1, 0.1], "settled"),
+        ([0.3, 0.1, 0.2, 0.05], "still moving"),  # a cycle has not settled either
+        ([0.2, 0.006, 0.006], "not shown to settle"),  # too rare to tell, though it is steady
     ],
 )
 def test_verdicts(shares, verdict):
     assert loop(*shares).verdict == verdict
+
+
+def test_a_handful_of_wins_sets_no_price():
+    steady, rarer = loop(0.01, 0.004), loop(0.1, 0.001)
+    assert (steady.values[2] < steady.test.price).mean() > 0.8
+    assert (rarer.values[2] == rarer.test.low.round()).all()
 
 
 def test_noise_alone_is_a_distance_of_one():

@@ -1,0 +1,154 @@
+"""Play two rule sets on the same walls, and say what changed."""
+
+from dataclasses import dataclass
+from functools import partial
+from html import escape
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import stdtrit
+
+from mjlab.game import events as e
+from mjlab.game.log import Game
+from mjlab.rules.entries import Entry
+from mjlab.rules.patterns import Pattern
+from mjlab.rules.rulesets import Rules, RuleSet, ruleset
+from mjlab.runs.display import without_maths
+from mjlab.runs.executors import Executor
+from mjlab.runs.inputs import whole_number
+from mjlab.runs.layout import Floats
+from mjlab.studies.stored import FIRST_GAMES, Outcome, Runs, play_whole
+from mjlab.table.play import MAX_RECORDED
+
+_FACTS = ("Hands drawn", "Discards in a hand", "Melds in a hand", "Winnings in a hand")
+MOST_SHOWN = 6  # patterns, so that a play-test fits on one screen
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class PlayTest:
+    """`frame` has means for each hand, and bounds on their changes that hold together at 95%."""
+
+    title: str
+    frame: pd.DataFrame
+
+    @property
+    def _on_screen(self) -> pd.DataFrame:
+        """The facts, and the patterns that moved the most."""
+        facts, patterns = self.frame[: len(_FACTS)], self.frame[len(_FACTS) :]
+        if len(patterns) > MOST_SHOWN:
+            size = (patterns.after - patterns.before).abs().to_numpy()
+            patterns = patterns.iloc[np.argsort(-size, kind="stable")[:MOST_SHOWN]]
+        return pd.concat([facts, patterns])
+
+    @property
+    def verdict(self) -> str:
+        shown, moved = self._on_screen, _moved(self.frame)
+        sentences = [f"{name} {way}." for name, way in _moved(shown).items()]
+        if unshown := len(self.frame) - len(shown):
+            more = len(moved) - len(sentences)
+            sentences.append(f"Of {unshown} more changed patterns, in .frame, {more} moved.")
+        if len(moved) < len(self.frame):
+            unclear = "Any other change" if len(moved) else "Any change"
+            sentences.append(f"{unclear} is too small to tell from luck in this many hands.")
+        return " ".join(sentences)
+
+    def _shown(self) -> pd.DataFrame:
+        rows = []
+        for name, row in self._on_screen.iterrows():
+            form = ".2%" if row.share else ",.2f"
+            change = f"{row.low:+{form}} to {row.high:+{form}}"
+            rows.append((name, f"{row.before:{form}}", f"{row.after:{form}}", change))
+        return pd.DataFrame(rows, columns=["", "Before", "After", "Change (95%, all rows at once)"])
+
+    def __repr__(self) -> str:
+        return f"{self.title}\n{self._shown().to_string(index=False)}\n{self.verdict}"
+
+    @without_maths
+    def _repr_html_(self) -> str:
+        table = self._shown().to_html(index=False, border=0)
+        return f"<p>{escape(self.title)}</p>{table}<p><b>{escape(self.verdict)}</b></p>"
+
+
+def _moved(frame: pd.DataFrame) -> pd.Series:
+    clear = frame[(frame.low > 0) | (frame.high < 0)]
+    return (clear.low > 0).map({True: "rose", False: "fell"})
+
+
+def play_test(
+    before: Rules,
+    after: Rules,
+    hands: int = 3000,
+    *,
+    seed: int = 0,
+    workers: int | None = None,
+    executor: Executor = None,
+) -> PlayTest:
+    """Four balanced players play each wall under both. Every changed pattern is counted."""
+    old, new = ruleset(before), ruleset(after)
+    hands = whole_number(hands, "hands", 100, MAX_RECORDED)
+    for key in ("sets", "wall.flowers", "wall.red_fives"):
+        if old.settings[key] != new.settings[key]:
+            raise ValueError(f"{key} differs, so the deals would too: give both the same {key}")
+    sums = _compare(old, new, hands, seed=seed, workers=workers, executor=executor).counts
+    return _report(old, new, hands, seed, sums)
+
+
+def play_test_in(runs: Runs, old: RuleSet, new: RuleSet, hands: int, seed: int) -> PlayTest:
+    """The same, as one of a study's runs."""
+    sums = runs.run(f"{new.name}: the play-test", partial(_compare, old, new), hands, seed=seed)
+    return _report(old, new, hands, seed, sums)
+
+
+def _changed(old: RuleSet, new: RuleSet) -> list[Entry]:
+    entries = {**old.entries, **new.entries}
+    return [one for name, one in entries.items() if old.entries.get(name) != new.entries.get(name)]
+
+
+def _compare(old: RuleSet, new: RuleSet, hands: int, **how: Any) -> Outcome:
+    """Each fact's sum before, its sum after, and the sum of the squares of its changes."""
+    watched = [entry.pattern for entry in _changed(old, new)]
+    before, after = (_play(rules, watched, hands, how) for rules in (old, new))
+    each = np.array([before, after, (after - before) ** 2], object)  # squares can pass 64 bits
+    first = min(hands, FIRST_GAMES)
+    return Outcome(each.sum(axis=1).tolist(), first, each[:, :first].sum(axis=1).tolist())
+
+
+def _report(old: RuleSet, new: RuleSet, hands: int, seed: int, sums: Any) -> PlayTest:
+    changed, (before, after, squares) = _changed(old, new), np.array(sums, float)
+    names = [*_FACTS, *(f"Hands won with {one.title}" for one in changed)]
+    share = np.array([True, False, False, False] + [True] * len(changed))
+    change, error = _mean_change(after - before, squares, hands, share)
+    reach = stdtrit(hands - 1, 1 - 0.025 / len(names)) * error
+    columns = {"before": before / hands, "after": after / hands, "low": change - reach}
+    frame = pd.DataFrame(columns | {"high": change + reach, "share": share}, names)
+    title = f"{old.name}, then {new.name}, on the same {hands:,} walls (seed {seed})"
+    return PlayTest(title, frame)
+
+
+def paired(changes: Floats, share: Any) -> tuple[Floats, Floats]:
+    """The mean of each column of changes, and its standard error."""
+    return _mean_change(changes.sum(0), (changes**2).sum(0), len(changes), share)
+
+
+def _mean_change(total: Floats, squares: Floats, hands: int, share: Any) -> tuple[Floats, Floats]:
+    """A share gets half a hand more for each of the four outcomes (Agresti and Min's adjustment).
+
+    So a pattern that was hardly seen does not look certain.
+    """
+    size = hands + 2 * share
+    mean = total / size
+    return mean, np.sqrt(((squares + share) / size - mean**2).clip(0) / size)
+
+
+def _play(rules: RuleSet, watched: list[Pattern], hands: int, how: dict[str, Any]) -> Any:
+    played = play_whole(rules, "balanced", hands, record=True, watch=watched, **how)
+    numbers = [played.rules.order.index(pattern.name) for pattern in watched]
+    return np.array([[int(x) for x in _facts(game, numbers)] for game in played.games], object)
+
+
+def _facts(game: Game, patterns: list[int]) -> list[int]:
+    counts = np.bincount(game.log[:, 0], minlength=e.COLLECTED + 1)
+    shown, won = game._events(e.SHOWED)[:, 2].tolist(), game._events(e.COLLECTED)[:, 2].sum()
+    facts = [not counts[e.WON], counts[e.DISCARDED], counts[e.MELDED], won]
+    return facts + [number in shown for number in patterns]
