@@ -153,8 +153,8 @@ def _blocks_more(linked: tuple[tuple[Pattern, int], ...], name: str, sets: int) 
 
 
 def _totals(linked: Any, wins: Any, sets: int) -> Any:
-    entry = schema.defaults(schema.ENTRY) | {"linked": True}
-    entries = {one.name: Entry(one, **entry | {"value": value}) for one, value in linked}
+    usual = schema.defaults(schema.ENTRY)
+    entries = {p.name: Entry(p, **usual)._replace(value=n, linked=True) for p, n in linked}
     record = RuleSet(schema.defaults(schema.SETTINGS) | {"sets": sets}, entries).record
     sheet = Sheet()
     return np.array([appraise(record, win, sheet) * sheet["total"] for win in wins])

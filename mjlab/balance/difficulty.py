@@ -162,5 +162,5 @@ def _why_unoffered(pattern: Pattern) -> str:
     return f"depends on {cause}" if cause else "never offered"
 
 
-def _why_unseen(_: Pattern) -> str:
+def _why_unseen(pattern: Pattern) -> str:
     return "not seen in the frequencies"

@@ -119,7 +119,7 @@ def combination(rules: RuleSet, group: Group, value: int) -> Mend | None:
         japanese="＋".join(entry.named.japanese or entry.title for entry in entries)[:200],
         about="Both at once" if len(group) == 2 else "All of these at once",
     )
-    new = _taking(rules, group, repeats(rules, group)) | {
+    new: dict[str, Any] = _taking(rules, group, repeats(rules, group)) | {
         "value": value,
         "closed": any(e.closed or e.open_less >= rules.values[n] for n, e in zip(group, entries)),
         "open_less": sum(entry.open_less for entry in entries),

@@ -84,10 +84,9 @@ def how_to_score(rules: RuleSet) -> str:
             "A pattern that is replaced replaces nothing.": (
                 any(entry.excludes for entry in rules.entries.values())
             ),
-            "Take linked patterns highest first. One counts for each group of sets that shows it, and joins those sets; "
-            "it cannot use two sets that are already joined, directly or through another.": (
-                any(entry.linked for entry in rules.entries.values())
-            ),
+            "Take linked patterns highest first. One counts for each group of sets that shows "
+            "it, and joins them; it cannot use two sets that are already joined, directly or "
+            "through another.": (any(entry.linked for entry in rules.entries.values())),
             f"A win needs {s['minimum']:,}.": s["minimum"],
             f"The limit is {s['limit']:,}.": s["limit"],
             _limit_hands(rules): _limit_hands(rules),
