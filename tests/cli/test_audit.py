@@ -11,7 +11,8 @@ def test_it_prints_and_exports(capsys, tmp_path):
     assert "60.7" in capsys.readouterr().out
     assert pd.read_csv(table).suggested.tolist() == [54]
     assert main(["audit", "four_seas", "--output", str(rules)]) == 0
-    assert ruleset(rules).values == {"mirrored_sequences": 42, "half_straight_twice": 38}
+    # 42.4 and 37.8 are warranted, and the nearest tier to both is 40.
+    assert ruleset(rules).values == {"mirrored_sequences": 40, "half_straight_twice": 40}
     assert main(["audit", str(rules), "--output", str(table)]) == 2
     assert "suggested" in table.read_text() and "title" not in table.read_text()
     assert main(["audit", str(rules), "--output", str(table), "--overwrite"]) == 0
