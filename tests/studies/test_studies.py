@@ -81,7 +81,7 @@ def loop(*shares):
     [
         ([0.2, 0.1, 0.1], "settled"),
         ([0.3, 0.1, 0.2, 0.05], "still moving"),  # a cycle has not settled either
-        ([0.008, 0.003, 0.003], "not shown to settle"),  # too rare to tell, though it is steady
+        ([0.007, 0.0045, 0.0045], "not shown to settle"),  # too rare to tell, though it is steady
     ],
 )
 def test_verdicts(shares, verdict):
