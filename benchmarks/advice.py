@@ -1,4 +1,4 @@
-"""How long `advise` takes one, two and three away from ready, and against plain Python."""
+"""How long `advise` takes: by distance from ready, from the deal, and against plain Python."""
 
 import statistics
 import sys
@@ -7,14 +7,16 @@ from pathlib import Path
 import numpy as np
 from timing import best_of, ratio, wait
 
-from mjlab import advise, shanten
+from mjlab import advise, play, shanten
+from mjlab.game.replay import position_at, steps
 from mjlab.hands.hand import Hand
-from mjlab.hands.tiles import kind
+from mjlab.rules.rulesets import SHIPPED
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
-from plain_value import plain_values
+from plain_value import plain_values, searched
 
 LIMITS, HANDS, DRAWS = {1: 0.01, 2: 0.1, 3: 1}, {1: 40, 2: 30, 3: 15}, 12
+DEALS, DISCARDS = 40, ("discard", "riichi")
 
 
 def dealt(away, many):
@@ -33,10 +35,23 @@ def waits():
     return met
 
 
+def deals():
+    """The slowest first discard, at a table, under each rule set."""
+    met = []
+    for rules in SHIPPED:
+        times = []
+        for game in play(rules, "fast", DEALS, record=True).games:
+            first = next(n for n, step in enumerate(steps(game)) if step.move in DISCARDS)
+            seen = position_at(game, first - 1)
+            times.append(best_of(2, one=lambda seen=seen: advise(seen))["one"])
+        met.append(wait(f"A dealt hand of {rules}, worst of {DEALS}", max(times), limit=0.3))
+    return met
+
+
 def against_plain_python():
     text, asked = "2358m4z [555z] [789s] [123p]", {"draws": 3, "exchanges": 1}
-    plain, found = plain_values(text, **asked), advise(text, **asked).frame.gain
-    assert np.allclose([plain[kind(name)] for name in found.index], found)
+    plain, found = plain_values(text, **asked), searched(text, **asked)
+    assert np.allclose([*plain.values()], [*found.values()])
     seconds = best_of(
         2, mjlab=lambda: advise(text, **asked), plain=lambda: plain_values(text, **asked)
     )
@@ -44,4 +59,4 @@ def against_plain_python():
 
 
 if __name__ == "__main__":
-    sys.exit(not all([against_plain_python(), *waits()]))
+    sys.exit(not all([against_plain_python(), *waits(), *deals()]))

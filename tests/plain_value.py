@@ -2,61 +2,121 @@
 
 import functools
 
-from mjlab import hand, ruleset, score, shanten
-from mjlab.hands.hand import Hand, tiles
+from mjlab import hand, position, ruleset, score, shanten
+from mjlab.decisions.belief import CLASS_OF
+from mjlab.decisions.judge import Asked, Judge
+from mjlab.decisions.outlook import alone_for
+from mjlab.decisions.rates import alone
+from mjlab.decisions.values import GAIN, WIN
+from mjlab.hands.hand import Hand, Meld, tiles
 from mjlab.hands.tiles import NAMES, kind
 
 
-def plain_values(text, rules="riichi", *, draws, exchanges, objective="gain", indicators=""):
-    """Each discard's greatest chance to win, or expected gain, with no opponents."""
+def changed(counts, kinds, by):
+    return tuple(n + by * kinds.count(k) for k, n in enumerate(counts))
+
+
+def plain_values(
+    text, rules="riichi", *, draws, exchanges, objective="gain", indicators="", let_go=None
+):
+    """Each discard's greatest chance to win, or expected gain, with nobody else winning.
+
+    With `let_go`, others discard so many tiles of each class for each draw, to be claimed.
+    """
     root, rules = hand(text), ruleset(rules)
     shown = [kind(name) for name in tiles(indicators)]
     unseen = [4 - held - shown.count(k) for k, held in enumerate(root.all_counts)]
     riichi = bool(rules.settings["play.riichi"]) and not any(m.claimed for m in root.melds)
     flowers = "" if rules.settings["wall.flowers"] else None
+    widening = alone()["widening"] if exchanges else 0
 
-    def whole(counts):
+    def whole(counts, melds):
         reds = tuple(map(min, root.reds, counts[4:27:9]))
-        return Hand(counts, reds, root.melds)
-
-    def changed(counts, k, by):
-        return (*counts[:k], counts[k] + by, *counts[k + 1 :])
+        new = (Meld(tuple(NAMES[k] for k in meld), claimed=True) for meld in melds)
+        return Hand(counts, reds, (*root.melds, *new))
 
     @functools.cache
-    def away(counts):
-        return shanten(Hand(counts), rules) if not root.melds else shanten(whole(counts), rules)
+    def away(counts, melds):
+        return shanten(whole(counts, melds), rules)
 
     @functools.cache
-    def prize(counts, k):
+    def prize(counts, melds, k, self_draw):
+        if away(counts, melds) or away(changed(counts, (k,), 1), melds) == 0:
+            return None
         how = {"riichi": riichi, "indicators": indicators, "flowers": flowers}
-        found = score(whole(counts), NAMES[k], rules, self_draw=True, **how)
+        found = score(whole(counts, melds), NAMES[k], rules, self_draw=self_draw, **how)
         return None if not found.legal else found.gain if objective == "gain" else 1
 
-    @functools.cache
-    def value(counts, spare, turn):
-        if away(counts) + 1 > draws - turn:
-            return 0
-        left = {k: n - max(counts[k] - root.counts[k], 0) for k, n in enumerate(unseen)}
-        left = {k: n for k, n in left.items() if n > 0}
-        useful = {k for k in left if away(changed(counts, k, 1)) < away(counts)}
-        good, wall = sum(left[k] for k in useful), sum(unseen) - turn
-        stay, total = value(counts, spare, turn + 1), 0
-        for k, n in left.items():
-            after, helps, best = changed(counts, k, 1), k in useful, stay
-            if helps and away(counts) == 0:
-                best = stay if prize(counts, k) is None else prize(counts, k)
-            elif helps or spare:
-                for kept in (
-                    changed(after, g, -1) for g, held in enumerate(after) if held and g != k
-                ):
-                    if away(kept) == away(counts) - helps:
-                        best = max(best, value(kept, spare - (not helps), turn + 1))
-            share = n / wall if helps else (1 - good / wall) * n / (sum(left.values()) - good)
-            total += share * best
-        return total
+    def after(before, counts, melds, k, spare, turn):
+        """The values of the hands that a discard can leave, after taking kind k."""
+        for gone in (gone for gone, held in enumerate(counts) if held and gone != k):
+            kept = changed(counts, (gone,), -1)
+            used = away(kept, melds) - before + 1
+            if used <= min(spare, 1):
+                yield value(kept, melds, spare - used, turn + 1)
 
-    kept = {k: changed(root.counts, k, -1) for k, held in enumerate(root.counts) if held}
-    least = min(map(away, kept.values()))
+    def claims(counts, melds, k, sets, spare, turn):
+        for meld in sets:
+            rest = changed(changed(counts, (k,), 1), meld, -1)
+            if min(rest) >= 0 and sum(rest):
+                now = tuple(sorted([*melds, meld]))
+                yield from after(away(counts, melds), rest, now, k, spare, turn)
+
+    @functools.cache
+    def value(counts, melds, spare, turn):
+        if away(counts, melds) + 1 > draws - turn:
+            return 0
+        held = changed(counts, sum(melds, ()), 1)
+        left = {k: n - max(held[k] - root.counts[k], 0) for k, n in enumerate(unseen)}
+        left = {k: n for k, n in left.items() if n > 0}
+        wider = 1 + widening * turn if away(counts, melds) else 1
+        drawn = stay = value(counts, melds, spare, turn + 1)
+        for k, n in left.items():
+            best = prize(counts, melds, k, True)
+            if best is None:
+                more = changed(counts, (k,), 1)
+                best = max([stay, *after(away(counts, melds), more, melds, k, spare, turn)])
+            drawn += wider * n / (sum(unseen) - turn) * (best - stay)
+        if not let_go:
+            return drawn
+
+        better, wins = [], []
+        for k, n in left.items():
+            offered = n * let_go[CLASS_OF[k]]
+            if (won := prize(counts, melds, k, False)) is not None:
+                wins.append((offered, won))
+                continue
+            chows = [(s, s + 1, s + 2) for s in range(k - 2, k + 1) if 0 <= s < 27 and s % 9 < 7]
+            for seats, sets in (1, [(k, k, k)]), (1 / 3, chows):
+                best = max(claims(counts, melds, k, sets, spare, turn), default=0)
+                if best > drawn * (1 + 1e-12):
+                    better.append((wider * seats * offered, best))
+        rate = sum(n for n, _ in better)
+        total = drawn + sum(n * (best - drawn) for n, best in better) / (sum(unseen) + rate / 2)
+        outs = sum(n for n, _ in wins)
+        passes = (1 - outs / (3 * sum(unseen))) ** 3
+        won = sum(n * won for n, won in wins) / outs if wins else 0
+        return passes * total + (1 - passes) * won
+
+    kept = {k: changed(root.counts, (k,), -1) for k, held in enumerate(root.counts) if held}
+    least = min(away(counts, ()) for counts in kept.values())
     return {
-        k: value(counts, max(exchanges - away(counts) + least, 0), 0) for k, counts in kept.items()
+        k: value(counts, (), max(exchanges - away(counts, ()) + least, 0), 0)
+        for k, counts in kept.items()
     }
+
+
+def searched(
+    text, rules="riichi", *, draws, exchanges, objective="gain", indicators="", let_go=None
+):
+    """The same from the search, without the estimate that `advise` adds to it."""
+    seen = position(text, rules, indicators=indicators, rivers={} if let_go else None)
+    judge = Judge(seen, draws, Asked(objective == "win", None, exchanges, 6, None))
+    if let_go:
+        judge.rates = judge.rates.copy()
+        judge.rates["claimed_win"], judge.outlook = let_go, alone_for(draws)
+        judge.goal = judge.goal._replace(rates=judge.rates)
+        judge.outlook["turns"]["discards"][..., :draws] = 1
+    kinds = [k for k, held in enumerate(seen.hand.counts) if held]
+    values = judge._search(judge.view, sum(1 << k for k in kinds), locked=False)[0]
+    return {k: values[k, WIN if objective == "win" else GAIN] for k in kinds}

@@ -9,6 +9,7 @@ from mjlab.game.text import is_position
 from mjlab.game.typed import position
 from mjlab.rules.rulesets import SHIPPED
 from mjlab.runs import files
+from mjlab.studies.calibration import read_model
 
 ABOUT = "the value of each discard of a hand, or of each move in a position"
 
@@ -23,14 +24,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"{', '.join(SHIPPED)} or a .toml file (default: riichi)",
     )
     add("--indicators", default="", metavar="TILES", help="dora indicators")
-    add("--objective", default="gain", metavar="AIM", help="gain or win (default: gain)")
+    add("--objective", default="gain", metavar="AIM", help="gain, win or place (default: gain)")
+    add("--hands-left", metavar="N", help="for place: the deals after this one")
+    add("--model", metavar="FILE", help="a refitted danger model")
     add(
         "--exchanges",
         default=1,
         metavar="N",
         help="draws kept that leave the shanten as it is (default: 1)",
     )
-    add("--quick", action="store_true", help="estimate, from part of the search")
+    add("--quick", action="store_true", help="search less, and estimate more")
 
 
 def run(args: argparse.Namespace) -> None:
@@ -43,8 +46,9 @@ def run(args: argparse.Namespace) -> None:
             raise ValueError(f"{args.hand}: {error}") from None
     if args.draws is None and isinstance(hand, str) and not is_position(hand):
         raise ValueError("say how many draws are left, such as --draws 12")
-    names = "draws", "indicators", "objective", "exchanges", "quick"
-    print(advise(hand, args.rules, **{name: getattr(args, name) for name in names}))
+    names = "draws", "indicators", "objective", "exchanges", "quick", "hands_left"
+    model = read_model(args.model) if args.model else None
+    print(advise(hand, args.rules, model=model, **{name: getattr(args, name) for name in names}))
 
 
 def _bare(text: str) -> str:

@@ -56,6 +56,9 @@ class Factors(Record):
     waits_passed: float
     open_terminal: float  # a terminal, in an open hand
     trap: float  # a closed wait that a late discard makes look safe
+    waits_held: float  # a tile that one has kept: had it gone, the hand might be over
+    # Not a factor, but how much a high chance is distrusted: see `believe`
+    doubt: float
 
 
 class ReadyTerms(NamedTuple):
@@ -71,6 +74,7 @@ class ReadyTerms(NamedTuple):
     middle_discards: float
     waits_left: float
     one_suit: float
+    facing_riichi: float  # and so perhaps folding
 
 
 class StakeTerms(NamedTuple):
@@ -122,15 +126,10 @@ class Evidence(NamedTuple):
     honor_pungs: int
 
 
-# Rough figures for one's own chances, which the advice and the balanced player share.
-CLAIMED_WIN = 1.8  # chances to win on a discard, for each to draw the tile
-WARY = 0.7  # what is left of those against a riichi
-URA = 1.25  # what ura dora and ippatsu multiply a riichi by
-
 EARLY = 6  # discards
-# 0 for a 3 to a 7, 1 for a 2 or an 8, 2 for a terminal, 3 for an honor
-_EDGE = np.array([3 if k >= HONORS else 2 - min(k % 9, 8 - k % 9, 2) for k in range(KINDS)])
-_MIDDLE = sum(1 << kind for kind in range(KINDS) if _EDGE[kind] == 0)
+CLASSES = ("middle", "two_or_eight", "terminal", "honor")
+CLASS_OF = np.array([3 if k >= HONORS else 2 - min(k % 9, 8 - k % 9, 2) for k in range(KINDS)])
+_MIDDLE = sum(1 << kind for kind in range(KINDS) if CLASS_OF[kind] == 0)
 _RANKS = 0b111_111_111  # one suit's part of a mask
 
 
@@ -189,7 +188,7 @@ def _weigh_waits(
     suit_factor = 1.0
     for kind in range(KINDS):
         unseen, bit = unseen_copies(public, counts, kind), 1 << kind
-        rank, edge = kind % 9, _EDGE[kind]
+        rank, edge = kind % 9, CLASS_OF[kind]
         if kind == HONORS:
             suit_factor = 1.0
         elif rank == 0:
@@ -203,6 +202,7 @@ def _weigh_waits(
         likely *= f.holds_beyond_early if shown.early & inward else 1.0
         hold[kind] = unseen * usual * likely
         open_ = f.open_terminal if public.claims[seat] and edge == 2 else 1.0
+        open_ *= f.waits_held if counts[kind] else 1.0
         if public.discarded[seat] & bit:
             open_ *= 0.0 if furiten else f.waits_discarded
         if public.passed[seat] & bit:
@@ -248,7 +248,8 @@ def _weigh_waits(
         belief.shapes[shape] /= total
     for kind in range(KINDS):
         with_another = f.two_pairs * belief.pairs[kind] * (pairs - belief.pairs[kind])
-        belief.waits[kind] = (belief.waits[kind] + with_another) / total
+        share = (belief.waits[kind] + with_another) / total
+        belief.waits[kind] = share / (1 + f.doubt * share)
     return total / before
 
 
@@ -260,7 +261,8 @@ def believe(
 
     weight(h) = factor(h's shape) × Π hold(tile that h holds) × Π open(tile that h waits on)
     hold(k)   = k's unseen copies ÷ the mean for a kind × the factors that apply to k
-    waits(k)  = Σ weight(h) of those that wait on k ÷ Σ weight(h)
+    share(k)  = Σ weight(h) of those that wait on k ÷ Σ weight(h)
+    waits(k)  = share(k) ÷ (1 + doubt × share(k))
     ready     = 1 ÷ (1 + exp(−model.ready · ReadyTerms)), or 1 after riichi
     stake     = exp(model.stakes · StakeTerms)
     """
@@ -268,6 +270,7 @@ def believe(
     share_left = _weigh_waits(model.factor, furiten, public, counts, shown, belief)
     turn, claims = public.river_sizes[seat] / 10, np.float64(public.claims[seat])
     one_suit = np.float64(shown.one_suit != NONE)
+    any_riichi = public.riichi[0] | public.riichi[1] | public.riichi[2] | public.riichi[3]
     ready_terms = ReadyTerms(
         base=1.0,
         turn=turn,
@@ -279,6 +282,7 @@ def believe(
         middle_discards=popcount((shown.early | shown.late | shown.last) & _MIDDLE) / 3,
         waits_left=log(share_left + 1e-3),
         one_suit=one_suit,
+        facing_riichi=np.float64(any_riichi > 0),
     )
     stake_terms = StakeTerms(
         base=1.0,

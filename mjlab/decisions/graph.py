@@ -1,50 +1,67 @@
 """The graph of the hands that a hand can become.
 
-A node is a hand after its discard, with the exchanges that it has left. A draw that lowers the
-shanten leads, by any discard that keeps the gain, to nodes with as many exchanges; any other draw
-leads to nodes with one fewer. So the graph has no cycle.
+A node is a hand after its discard, with the exchanges that it has left. An edge takes a tile, drawn
+or claimed, and lets one go. It either lowers the shanten, or leaves that as it is and uses up an
+exchange. So the graph has no cycle. A step back uses up an exchange too, and so every discard is
+valued over the same winning hands.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from mjlab.game.masks import Layers, copies, layers_of, unseen_of
-from mjlab.game.view import View, measure, measure_discards
+from mjlab.game.masks import kinds_of, layers_of, unseen_of
+from mjlab.game.moves import swap_ban
+from mjlab.game.state import MAX_MELDS
+from mjlab.game.view import View, measure, measure_discards, sets_left, shapes_of
 from mjlab.hands.hand import LARGEST
-from mjlab.hands.readings import NONE
+from mjlab.hands.kernels import discards as measure_each
+from mjlab.hands.readings import CLAIMED, HONORS, KIND, NONE, PUNG
 from mjlab.hands.tiles import KINDS
-from mjlab.runs.bits import pop_lowest, popcount
+from mjlab.runs.bits import pop_lowest
 from mjlab.runs.jit import inlined, routine
 from mjlab.runs.layout import Ints, Record, Rows, field
 
 KEPT = KINDS  # in place of a discard: the hand as it stands
-FAR, FOLLOWED = 4, 3  # at this shanten and beyond, so many improving draws stand for them all
-MAX_NODES = 1 << 20
-DRAW_BITS = 6  # an edge is the number of a child, and in these low bits the draw that leads to it
-DRAW = (1 << DRAW_BITS) - 1
+BY_DRAW, BY_CHOW, BY_PUNG = range(3)  # how a tile comes
+EDGES_A_NODE = 8  # room is kept for so many
+_MOST_CHILDREN = 5 * KINDS * LARGEST  # each kind drawn, in three chows and a pung; any discard
 
-# A node's key is the sum of a random number for each of its tiles, and for each exchange left.
-_KEYS = np.random.RandomState(0).randint(0, 2**62, KINDS + 1, dtype=np.int64)
-_EXCHANGE = KINDS
+# A node's key is the sum of a random number for each concealed tile, new meld and exchange left.
+_TILE_KEYS, _MELD_KEYS, _EXCHANGE_KEYS = np.random.RandomState(0).randint(
+    0, 2**62, (3, PUNG + KINDS), dtype=np.int64
+)
 
 
 class Node(Record):
-    counts: Ints = field(np.uint8, KINDS)
+    counts: Ints = field(np.uint8, KINDS)  # the concealed tiles
+    melds: Ints = field(np.int16, MAX_MELDS)  # those claimed since the root
+    claims: int = field(np.int8)  # how many they are
     shanten: int = field(np.int8)
     exchanges: int = field(np.int8)
-    depth: int = field(np.int8)  # the fewest draws from the root
-    first: int = field(np.int32)  # its edges, which are sorted by their draw
+    depth: int = field(np.int8)  # the fewest turns from the root
+    first: int = field(np.int32)  # its edges: the draws, and then the claims
+    first_claim: int = field(np.int32)
     last: int = field(np.int32)
     key: int
     useful: int
 
 
+class Edge(Record):
+    """Those of one tile, which differ in their discard or their chow, lie together."""
+
+    child: int = field(np.int32)
+    kind: int = field(np.int8)
+    way: int = field(np.int8)
+    tiles: float  # how many of the unseen tiles lead this way
+
+
 class Graph(NamedTuple):
-    nodes: Rows[Node]  # parents first
-    edges: Ints
+    nodes: Rows[Node]
+    edges: Rows[Edge]
     roots: Ints  # the node after each discard, or NONE
     slots: Ints  # a hash table by key, of each node's number plus 1
+    sizes: Ints  # how many nodes and edges there are so far
 
 
 class Reach(NamedTuple):
@@ -53,133 +70,168 @@ class Reach(NamedTuple):
     discards: int  # a mask of those to be valued, or of KEPT alone
     draws: int
     exchanges: int
-    narrow: int  # from this shanten up, a draw is followed by its widest discard only
+    claims: bool  # whether others' discards can be claimed
+    declares: bool  # whether a concealed hand that is ready will declare, and stop changing
 
 
 @inlined
-def copies_left(view: View, counts: Ints, kind: int) -> int:
+def tiles_in(node: Node, kind: int) -> int:
+    """The node's copies of a kind, in its concealed tiles and its new melds."""
+    held = np.int64(node.counts[kind])
+    for place in range(node.claims):
+        meld = node.melds[place]
+        held += ((kinds_of(meld) >> kind) & 1) * (3 if meld & PUNG else 1)
+    return int(held)
+
+
+@inlined
+def copies_left(view: View, node: Node, kind: int) -> int:
     """The copies still unseen, for a hand that has come from the view's own."""
-    held = max(view.own.counts[kind], counts[kind])
-    return int(4 - np.int64(view.public.seen[kind]) - np.int64(held))
+    held = max(int(np.int64(view.own.counts[kind])), tiles_in(node, kind))
+    return int(4 - np.int64(view.public.seen[kind]) - held)
 
 
 @inlined
-def _find(graph: Graph, size: int, key: int) -> int:
-    """The node with this key, which is the new one numbered `size` if there was none."""
+def may_wait_silently(node: Node) -> bool:
+    """Silence is weighed against riichi now and one turn on. Further ahead, a hand declares."""
+    return node.depth <= 1
+
+
+@routine
+def _node_after(view: View, graph: Graph, drawn: Node, gone: int, exchanges: int) -> int:
+    """The number of the node that is `drawn` without one tile. It is added, if it is new.
+
+    The scratch holds the shanten and the useful kinds after each of `drawn`'s discards.
+    """
     nodes, slots, last = graph.nodes, graph.slots, len(graph.slots) - 1
+    key = drawn.key - _TILE_KEYS[gone] + _EXCHANGE_KEYS[exchanges]
     slot = (key ^ (key >> 31)) & last
     while slots[slot] and nodes[slots[slot] - 1].key != key:
         slot = (slot + 1) & last
     if not slots[slot]:
-        slots[slot], nodes[size].key = size + 1, key
+        node = nodes[graph.sizes[0]]
+        graph.sizes[0] += 1
+        slots[slot] = graph.sizes[0]
+        _copy_hand(node, drawn)
+        node.counts[gone] -= 1
+        node.shanten, node.useful = view.scratch.shantens[gone], view.scratch.useful[gone]
+        node.key, node.exchanges, node.depth = key, exchanges, drawn.depth
     return slots[slot] - 1
 
 
-@routine
-def _fill(view: View, node: Node, counts: Ints, gone: int, exchanges: int, depth: int) -> None:
-    """Make the node these tiles without one. The scratch holds their `measure_discards`."""
-    for kind in range(KINDS):
-        node.counts[kind] = counts[kind] - (kind == gone)
-    node.shanten, node.useful = view.scratch.shantens[gone], view.scratch.useful[gone]
-    node.exchanges, node.depth = exchanges, depth
-
-
 @inlined
-def _plant(view: View, reach: Reach, graph: Graph) -> int:
-    """Make the roots, and return how many there are."""
-    counts, key, size = view.own.counts, 0, 0
+def _copy_hand(target: Node, source: Node) -> None:
     for kind in range(KINDS):
-        key += _KEYS[kind] * counts[kind]
+        target.counts[kind] = source.counts[kind]
+    for place in range(MAX_MELDS):
+        target.melds[place] = source.melds[place]
+    target.claims = source.claims
+
+
+@routine
+def _plant(view: View, reach: Reach, graph: Graph, drawn: Node) -> None:
+    """Make the roots."""
+    for kind in range(KINDS):
+        drawn.counts[kind] = view.own.counts[kind]
+        drawn.key += _TILE_KEYS[kind] * drawn.counts[kind]
     if reach.discards == (1 << KEPT):
-        node, graph.roots[KEPT] = graph.nodes[0], 0
-        for kind in range(KINDS):
-            node.counts[kind] = counts[kind]
+        node, graph.roots[KEPT], graph.sizes[0] = graph.nodes[0], 0, 1
+        _copy_hand(node, drawn)
         node.shanten, node.useful = measure(view)
-        node.key = key + reach.exchanges * _KEYS[_EXCHANGE]
+        node.key = drawn.key + _EXCHANGE_KEYS[reach.exchanges]
         node.exchanges, node.depth = reach.exchanges, 0
-        return 1
-    nearest = measure_discards(view, counts)
+        return
+    nearest = measure_discards(view, drawn.counts)
     for back in (1, 0):
-        exchanges = max(reach.exchanges - back, 0)  # a step back uses one up
         for gone in range(KINDS):
             if (reach.discards >> gone) & 1 and view.scratch.shantens[gone] == nearest + back:
-                own_key = key - _KEYS[gone] + exchanges * _KEYS[_EXCHANGE]
-                graph.roots[gone] = _find(graph, size, own_key)
-                _fill(view, graph.nodes[size], counts, gone, exchanges, 0)
-                size += 1
-    return size
-
-
-@inlined
-def _discards_to(view: View, held: int, shanten: int, widest_only: bool, unseen: Layers) -> int:
-    """Those of the kinds `held` that leave this shanten, by the scratch's `measure_discards`."""
-    found, most = 0, -1
-    while held:
-        gone, held = pop_lowest(held)
-        if view.scratch.shantens[gone] != shanten:
-            continue
-        tiles = copies(view.scratch.useful[gone], unseen)
-        if not widest_only:
-            found |= 1 << gone
-        elif tiles > most:
-            found, most = 1 << gone, tiles
-    return found
+                exchanges = max(reach.exchanges - back, 0)
+                graph.roots[gone] = _node_after(view, graph, drawn, gone, exchanges)
 
 
 @routine
-def _grow(view: View, reach: Reach, graph: Graph) -> int:
-    """Lay out the graph. Returns its size, or `NONE` if it does not fit."""
-    nodes, edges, counts = graph.nodes, graph.edges, view.scratch.win.counts
-    unseen = unseen_of(view.public, view.own)
-    size, number, edge = _plant(view, reach, graph), 0, 0
-    while number < size:
-        node = nodes[number]
+def _take_tile(view: View, graph: Graph, node: Node, drawn: Node, kind: int, meld: int) -> None:
+    """Add the edges for a tile that is drawn or, unless `meld` is NONE, claimed for that set."""
+    scratch, way, barred = view.scratch, BY_DRAW, 1 << kind
+    _copy_hand(drawn, node)
+    drawn.depth, drawn.key = node.depth + 1, node.key - _EXCHANGE_KEYS[node.exchanges]
+    drawn.counts[kind] += 1
+    drawn.key += _TILE_KEYS[kind]
+    if meld != NONE:
+        way = BY_PUNG if meld & PUNG else BY_CHOW
+        barred |= swap_ban(view.rules, meld, kind)
+        for copy in range(3):
+            melded = (meld & KIND) + (0 if meld & PUNG else copy)
+            drawn.counts[melded] -= 1
+            drawn.key -= _TILE_KEYS[melded]
+        drawn.melds[drawn.claims] = meld | CLAIMED
+        drawn.claims += 1
+        drawn.key += _MELD_KEYS[meld]
+    sets, shapes = sets_left(view) - drawn.claims, shapes_of(view.rules)
+    measure_each(view.tables, drawn.counts, sets, shapes, scratch.shantens, scratch.useful)
+    discards, tiles = layers_of(drawn.counts)[0] & ~barred, copies_left(view, node, kind)
+    while discards:
+        gone, discards = pop_lowest(discards)
+        exchanges = node.exchanges - (scratch.shantens[gone] - node.shanten + 1)
+        if exchanges >= 0 and scratch.shantens[gone] <= node.shanten:
+            edge = graph.edges[graph.sizes[1]]
+            graph.sizes[1] += 1
+            edge.child = _node_after(view, graph, drawn, gone, exchanges)
+            edge.kind, edge.way, edge.tiles = kind, way, tiles
+
+
+@inlined
+def _take_claims(view: View, graph: Graph, node: Node, drawn: Node, kind: int) -> None:
+    if node.counts[kind] >= 2:
+        _take_tile(view, graph, node, drawn, kind, kind | PUNG)
+    if kind < HONORS:
+        held, first = layers_of(node.counts)[0] | (1 << kind), kind - kind % 9
+        for start in range(max(kind - 2, first), min(kind, first + 6) + 1):
+            if not kinds_of(start) & ~held:
+                _take_tile(view, graph, node, drawn, kind, start)
+
+
+@routine
+def _grow(view: View, reach: Reach, graph: Graph, drawn: Node) -> bool:
+    """Lay out the graph, with `drawn` as room for a hand before its discard. True if it fits."""
+    unseen, sizes, number = unseen_of(view.public, view.own)[0], graph.sizes, 0
+    _plant(view, reach, graph, drawn)
+    while number < sizes[0]:
+        node = graph.nodes[number]
         number += 1
-        node.first = node.last = edge
+        node.first = node.first_claim = node.last = sizes[1]
         if node.depth + max(node.shanten, 1) > reach.draws:
             continue
-        if size + LARGEST * KINDS > len(nodes) or edge + LARGEST * KINDS > len(edges):
-            return NONE
-        for kind in range(KINDS):
-            counts[kind] = node.counts[kind]
-        improving = node.useful & unseen[0] if node.shanten else 0
-        draws = improving | (unseen[0] & ~node.useful if node.exchanges else 0)
-        stride = 1 if node.shanten < FAR else max((popcount(improving) - 1) // FOLLOWED + 1, 1)
-        improvements = 0
-        while draws:
-            drawn, draws = pop_lowest(draws)
-            improves = (improving >> drawn) & 1
-            skipped = improves and improvements % stride
-            improvements += improves
-            if skipped or copies_left(view, counts, drawn) <= 0:
-                continue
-            counts[drawn] += 1
-            measure_discards(view, counts)
-            held, narrow = layers_of(counts)[0] & ~(1 << drawn), node.shanten >= reach.narrow
-            discards = _discards_to(view, held, node.shanten - improves, narrow, unseen)
-            used = 1 - improves  # exchanges
-            key = node.key + _KEYS[drawn] - used * _KEYS[_EXCHANGE]
-            while discards:
-                gone, discards = pop_lowest(discards)
-                child = _find(graph, size, key - _KEYS[gone])
-                if child == size:
-                    _fill(view, nodes[size], counts, gone, node.exchanges - used, node.depth + 1)
-                    size += 1
-                edges[edge] = (child << DRAW_BITS) | drawn
-                edge += 1
-            counts[drawn] -= 1
-        node.last = edge
-    return size
+        if reach.declares and not (node.shanten or node.claims or may_wait_silently(node)):
+            continue
+        if min(len(graph.nodes) - sizes[0], len(graph.edges) - sizes[1]) < _MOST_CHILDREN:
+            return False
+        wanted = unseen & (-1 if node.exchanges else node.useful if node.shanten else 0)
+        for claimed in range(2 if reach.claims and sets_left(view) > node.claims else 1):
+            kinds = wanted
+            while kinds:
+                kind, kinds = pop_lowest(kinds)
+                if copies_left(view, node, kind) <= 0:
+                    continue
+                if claimed:
+                    _take_claims(view, graph, node, drawn, kind)
+                else:
+                    _take_tile(view, graph, node, drawn, kind, NONE)
+            node.last = sizes[1]
+            if not claimed:
+                node.first_claim = sizes[1]
+    return True
 
 
-def graph_of(view: View, reach: Reach) -> Graph | None:
-    """None if it would be too large."""
-    room = 1 << 14
-    while room <= MAX_NODES:
-        nodes: Rows[Node] = np.empty(room, Node.dtype)
-        edges, slots = np.empty(8 * room, np.int32), np.zeros(2 * room, np.int32)
-        graph = Graph(nodes, edges, np.full(KINDS + 1, NONE, np.int64), slots)
-        if (size := _grow(view, reach, graph)) != NONE:
-            return graph._replace(nodes=nodes[:size])
-        room *= 8
-    return None
+def graph_of(view: View, reach: Reach, room: int) -> Graph | None:
+    """None if it needs room for more nodes than this, which is a power of two."""
+    graph = Graph(
+        np.empty(room, Node.dtype),
+        np.empty(EDGES_A_NODE * room, Edge.dtype),
+        np.full(KINDS + 1, NONE, np.int64),
+        np.zeros(2 * room, np.int32),
+        np.zeros(2, np.int64),
+    )
+    if not _grow(view, reach, graph, Node()):
+        return None
+    return graph._replace(nodes=graph.nodes[: graph.sizes[0]])

@@ -13,7 +13,7 @@ from mjlab.decisions.belief import (
     believe,
 )
 from mjlab.game.events import Engine, view_of
-from mjlab.game.state import RED, give
+from mjlab.game.state import RED, give, plainest, take, tiles_held
 from mjlab.game.view import View, sets_left
 from mjlab.game.walls import determinise, undealt
 from mjlab.hands.readings import HONORS, NONE
@@ -27,7 +27,8 @@ ROW, GAP, LONE, PAIRS = range(4)
 WAITS = 4 * KINDS  # each is numbered by its form and its first kind
 
 TRIES = 12  # to find a wait whose tiles are still to be had
-TURNS_A_SET = 4  # a hand that is not ready has a set for every so many discards
+# A hand that is not ready has so many random tiles at the deal, one fewer each turn, to the least.
+RANDOM_AT_DEAL, LEAST_RANDOM = 9, 2
 PUNG_ODDS = 5  # one set in so many is a pung
 
 
@@ -124,6 +125,21 @@ def _hand_out_wait(engine: Engine, seat: int, sets: int, opponent: Opponent) -> 
 
 
 @routine
+def _hand_out_unready(engine: Engine, seat: int, sets: int, belief: Belief) -> None:
+    """Give a seat a complete hand and take some of it back, leaving room for random tiles."""
+    own, turn = engine.table.own[seat], engine.table.public.river_sizes[seat]
+    _hand_out_group(engine, seat, 2, belief)
+    for _ in range(sets):
+        _hand_out_group(engine, seat, 3, belief)
+    kept = max(3 * sets + 1 - max(RANDOM_AT_DEAL - turn, LEAST_RANDOM), 0)
+    while tiles_held(own) > kept:
+        place, kind = below(engine.scratch.stream, tiles_held(own)), 0
+        while place >= own.counts[kind]:
+            place, kind = int(place - np.int64(own.counts[kind])), kind + 1
+        take(own, plainest(own, kind))
+
+
+@routine
 def determinise_by_belief(engine: Engine, viewer: int, opponents: Rows[Opponent]) -> None:
     """As `determinise`, but each opponent is ready as often as believed, on a wait as believed."""
     stream = engine.scratch.stream
@@ -133,16 +149,15 @@ def determinise_by_belief(engine: Engine, viewer: int, opponents: Rows[Opponent]
         opponent, sets, form = opponents[seat], sets_left(view_of(engine, seat)), NONE
         if uniform(stream) < opponent.belief.ready:
             form = _hand_out_wait(engine, seat, sets, opponent)
-        paired = form in (NONE, LONE)
+        if form == NONE:
+            _hand_out_unready(engine, seat, sets, opponent.belief)
+            continue
+        paired = form == LONE
         for _ in range(TRIES if form == PAIRS else 0):
             second = _sample_wait(opponent, PAIRS * KINDS, stream) % KINDS
             paired = paired or _hand_out(engine, seat, second, 0, 2)
         if not paired:
             _hand_out_group(engine, seat, 2, opponent.belief)
-        if form == NONE:  # the model says nothing of such a hand
-            sets = min(engine.table.public.river_sizes[seat] // TURNS_A_SET, sets - 2)
-        elif form != LONE:
-            sets -= 1
-        for _ in range(sets):
+        for _ in range(sets if form == LONE else sets - 1):
             _hand_out_group(engine, seat, 3, opponent.belief)
     determinise(engine, viewer)

@@ -4,44 +4,33 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mjlab.decisions.graph import DRAW, DRAW_BITS, Graph, Node, Reach, copies_left, graph_of
-from mjlab.game.masks import copies, unseen_of
-from mjlab.game.state import Own
-from mjlab.game.view import View, gain_on
+from mjlab.decisions.belief import CLASS_OF
+from mjlab.decisions.graph import BY_CHOW, Graph, Node
+from mjlab.decisions.outlook import FREE, LOCKED, QUIET, THREATENED, Outlook, Turn
+from mjlab.decisions.outs import Outs
+from mjlab.decisions.rates import Rates
 from mjlab.hands.readings import NONE
-from mjlab.hands.tiles import ALL_KINDS, KINDS
-from mjlab.rules.features import SELF_DRAW
-from mjlab.runs.arithmetic import power
-from mjlab.runs.bits import pop_lowest
 from mjlab.runs.jit import inlined, routine
-from mjlab.runs.layout import Floats
+from mjlab.runs.layout import Floats, Rows
 
 # A value is four numbers: the chances to get ready and to win, the expected gain and loss.
 READY, WIN, GAIN, LOSS = range(4)
 Value = tuple[float, float, float, float]
-
-
-class Outlook(NamedTuple):
-    """What the opponents add to each turn. Alone, everything is 0 and there is no folding."""
-
-    ends: Floats  # the chance that they end the hand before the draw
-    risks: Floats  # the chance that the discard after it deals in
-    losses: Floats  # and that chance times its cost
-    folds: Floats  # the expected loss from giving up at this turn; inf where that is not allowed
-    claims: float  # how many of their discards could win, for each draw
-    tolls: Floats  # the chance in `ends`, times what is paid for a win on another's tile
-    if_ready: float  # what a ready hand receives at a draw
-    if_not: float  # and what any other pays
-
-    @classmethod
-    def alone(cls, draws: int) -> "Outlook":
-        none = np.zeros(draws)
-        return cls(none, none, none, np.full(draws, np.inf), 0.0, none, 0.0, 0.0)
+NOTHING = (0.0, 0.0, 0.0, 0.0)
 
 
 class Goal(NamedTuple):
-    how: int  # the circumstances of a win, such as riichi
     to_win: bool  # rather than to gain
+    locked: bool  # the seat has declared riichi, or does so now
+    unseen: float  # tiles
+    widening: float  # see `rates.Alone`
+    rates: Rates
+
+
+class Sheets(NamedTuple):
+    outs: Rows[Outs]  # [node, FREE or LOCKED]
+    values: Floats  # [state, draws made, node, column]
+    merits: Floats  # [state, draws made, node]
 
 
 @inlined
@@ -53,114 +42,168 @@ def _merit(value: Value, to_win: bool) -> float:
 
 
 @inlined
-def _at(values: Floats, node: int, turn: int) -> Value:
-    row = values[node, turn]
-    return row[READY], row[WIN], row[GAIN], row[LOSS]
+def _at(values: Floats, node: int) -> Value:
+    return values[node, READY], values[node, WIN], values[node, GAIN], values[node, LOSS]
 
 
 @inlined
-def _add_change(total: Value, chance: float, value: Value, stay: Value) -> Value:
+def _move(total: Value, chance: float, new: Value, old: Value) -> Value:
+    """The total, when with this chance `new` happens in place of `old`."""
     return (
-        total[READY] + chance * (value[READY] - stay[READY]),
-        total[WIN] + chance * (value[WIN] - stay[WIN]),
-        total[GAIN] + chance * (value[GAIN] - stay[GAIN]),
-        total[LOSS] + chance * (value[LOSS] - stay[LOSS]),
+        total[READY] + chance * (new[READY] - old[READY]),
+        total[WIN] + chance * (new[WIN] - old[WIN]),
+        total[GAIN] + chance * (new[GAIN] - old[GAIN]),
+        total[LOSS] + chance * (new[LOSS] - old[LOSS]),
     )
 
 
-@routine
-def _outs(view: View, spare: Own, node: Node, how: int) -> tuple[int, float]:
-    """A ready node's legal outs, and their mean gain. Its hand is laid out in `spare`."""
-    for kind in range(KINDS):
-        spare.counts[kind] = node.counts[kind]
-    for suit in range(3):
-        spare.reds[suit] = min(view.own.reds[suit], node.counts[9 * suit + 4])
-    later = View(view.rules, view.tables, view.public, spare, view.scratch)
-    outs, gains, waits = 0, 0.0, node.useful
-    while waits:
-        kind, waits = pop_lowest(waits)
-        left = copies_left(view, node.counts, kind)
-        gain = gain_on(later, kind, how, 0) if left > 0 else NONE
-        if gain != NONE:
-            outs, gains = outs + left, gains + left * gain
-    return outs, gains / max(outs, 1)
+@inlined
+def _discard(goal: Goal, turn: Turn, after: Value) -> Value:
+    """A safe tile just goes. With a dangerous one, the seat takes the better of push and fold."""
+    dangerous = goal.rates.dangerous
+    pushed = _move(after, turn.risk / dangerous, NOTHING, after)
+    pushed = pushed[READY], pushed[WIN], pushed[GAIN], pushed[LOSS] + turn.loss / dangerous
+    if not goal.to_win and pushed[LOSS] - pushed[GAIN] > turn.fold:
+        pushed = 0.0, 0.0, 0.0, turn.fold
+    return _move(after, dangerous, pushed, after)
+
+
+@inlined
+def _draw(outs: Outs, wall: float, stay: Value, change: Value) -> Value:
+    """A draw wins, or changes the hand, or is let go. `change` is summed over the tiles."""
+    won = 1.0, 1.0, outs.drawn.gain, 0.0
+    return _move(_move(stay, 1 / wall, change, NOTHING), outs.drawn.tiles / wall, won, stay)
+
+
+@inlined
+def _wait(turn: Turn, outs: Outs, unseen: float, value: Value) -> Value:
+    """Before the seat's turn comes, a discard may win for it, or an opponent may win."""
+    value = _move(value, turn.ends, (0.0, 0.0, 0.0, turn.toll), value)
+    passes = 1 - min(turn.discards * outs.claimed.tiles / (3 * unseen), 1.0)
+    return _move(value, 1 - passes * passes * passes, (1.0, 1.0, outs.claimed.gain, 0.0), value)
+
+
+@inlined
+def _best_child(graph: Graph, merits: Floats, edge: int, last: int) -> tuple[int, int]:
+    """Of the edges from this one on that take the same tile: the best child, and the next edge."""
+    edges = graph.edges
+    best, kind, way = edges[edge].child, edges[edge].kind, edges[edge].way
+    edge += 1
+    while edge < last and edges[edge].kind == kind and edges[edge].way == way:
+        best = edges[edge].child if merits[edges[edge].child] > merits[best] else best
+        edge += 1
+    return best, edge
+
+
+@inlined
+def _play_on(
+    goal: Goal, turn: Turn, graph: Graph, sheets: Sheets, when: tuple[int, int], number: int
+) -> Value:
+    """The value of a turn for a hand that is free to change. `when` is the state and the draws."""
+    (state, made), node, outs = when, graph.nodes[number], sheets.outs[number, FREE]
+    values, merits = sheets.values[state, made + 1], sheets.merits[state, made + 1]
+    wider = 1 + goal.widening * made if node.shanten else 1.0
+    stay = _discard(goal, turn, _at(values, number))
+    change, taken, edge = NOTHING, outs.drawn.tiles, node.first
+    while edge < node.first_claim:
+        kind, tiles = graph.edges[edge].kind, wider * graph.edges[edge].tiles
+        child, edge = _best_child(graph, merits, edge, node.first_claim)
+        if merits[child] > merits[number] and not (outs.drawn.kinds >> kind) & 1:
+            kept = _discard(goal, turn, _at(values, child))
+            change, taken = _move(change, tiles, kept, stay), taken + tiles
+    # The draws so far were of no use, so those that are lie among fewer and fewer.
+    drawn = _draw(outs, max(goal.unseen - made, taken, 1.0), stay, change)
+
+    # A claim takes the place of the draw, so it must be better than drawing.
+    change, taken, bar = NOTHING, 0.0, _merit(drawn, goal.to_win)
+    while edge < node.last:
+        kind, tiles = graph.edges[edge].kind, wider * graph.edges[edge].tiles
+        seats = 1 / 3 if graph.edges[edge].way == BY_CHOW else 1.0
+        child, edge = _best_child(graph, merits, edge, node.last)
+        claimed = _discard(goal, turn, _at(values, child))
+        if _merit(claimed, goal.to_win) > bar and not (outs.claimed.kinds >> kind) & 1:
+            offered = turn.discards * seats * goal.rates.claimed_win[CLASS_OF[kind]] * tiles
+            change, taken = _move(change, offered, claimed, drawn), taken + offered
+    value = _move(drawn, 1 / max(goal.unseen + taken / 2, taken), change, NOTHING)
+    return _wait(turn, outs, goal.unseen, value)
+
+
+@inlined
+def _stand(goal: Goal, turn: Turn, outs: Outs, made: int, stay: Value) -> Value:
+    """The value of a turn in riichi."""
+    wall = max(goal.unseen - made, outs.drawn.tiles, 1.0)
+    return _wait(turn, outs, goal.unseen, _draw(outs, wall, _discard(goal, turn, stay), NOTHING))
+
+
+@inlined
+def _finish(goal: Goal, outlook: Outlook, outs: Outs, when: tuple[int, int], node: Node) -> Value:
+    """The value after the seat's last discard. `when` is the state, and FREE or LOCKED."""
+    state, way = when
+    value = 0.0, 0.0, 0.0, outlook.if_not[state]
+    if node.shanten == 0:
+        value = 1.0, 0.0, outlook.if_ready[state, way], 0.0
+    return _wait(outlook.turns[state, way, outlook.draws], outs, goal.unseen, value)
+
+
+@inlined
+def _keep(sheets: Sheets, when: tuple[int, int], node: Node, number: int, value: Value) -> Value:
+    value = 1.0 if node.shanten == 0 else value[READY], value[WIN], value[GAIN], value[LOSS]
+    for column in range(4):
+        sheets.values[when[0], when[1], number, column] = value[column]
+    return value
 
 
 @routine
-def _sweep(
-    view: View, spare: Own, goal: Goal, outlook: Outlook, graph: Graph, values: Floats
-) -> None:
-    """Fill in `values[node, draws made]`. With V for the next turn's values, a turn goes:
+def _sweep(goal: Goal, outlook: Outlook, graph: Graph, sheets: Sheets, locked: Floats) -> None:
+    """Fill in the values, from the last turn back. A turn goes:
 
-    1. Another's discard wins, with chance c = 1 − (1 − outs ÷ unseen)^claims.
-    2. Otherwise the opponents end the hand, with chance `ends`, and the toll is paid.
-    3. Otherwise the seat draws kind k, with chance p(k). An out wins; for the rest,
-       after = V(node) + Σ p(k) × (the best of V(node) and V(a child by k) − V(node)).
-    4. Its discard deals in, with chance `risks`; or else play goes on from `after`.
+    1. An opponent may declare riichi, which makes the table THREATENED.
+    2. Another's discard may win for the seat; or else an opponent may win, and the toll is paid.
+    3. The seat claims a tile, if one is offered that is better than a draw; or else it draws. An
+       out wins. Any other tile is kept if some discard after it leaves a better hand.
+    4. If its discard is dangerous, it may fold instead. Otherwise that may deal in.
 
-    If the loss minus the gain comes to more than `folds`, the seat folds instead.
+    Before each turn it takes the better of playing on and declaring riichi.
+    `locked[state, node]` holds the value in riichi, for one turn at a time.
     """
-    edges, draws = graph.edges, len(outlook.ends)
-    unseen = copies(ALL_KINDS, unseen_of(view.public, view.own))
-    for number in range(len(values) - 1, -1, -1):
-        node = graph.nodes[number]
-        ready = 1.0 if node.shanten == 0 else 0.0
-        useful = every = followed = thrown = 0
-        for kind in range(KINDS):
-            left = copies_left(view, node.counts, kind)
-            useful, every = useful + left * ((node.useful >> kind) & 1), every + left
-            thrown |= 1 << kind if node.counts[kind] < view.own.counts[kind] else 0
-        for edge in range(node.first, node.last):
-            drawn = edges[edge] & DRAW
-            new_draw = edge == node.first or drawn != (edges[edge - 1] & DRAW)
-            if new_draw and (node.useful >> drawn) & 1:
-                followed += copies_left(view, node.counts, drawn)
-
-        outs, gain, claimed, claimed_gain = 0, 0.0, 0, 0.0
-        if ready:
-            outs, gain = _outs(view, spare, node, goal.how | SELF_DRAW)
-            own_discards = view.public.discarded[view.own.seat] | thrown
-            if outlook.claims and not (view.rules.play_furiten and node.useful & own_discards):
-                claimed, claimed_gain = _outs(view, spare, node, goal.how)
-        on_discard = 1 - power(1 - claimed / unseen, outlook.claims) if claimed else 0.0
-
-        value = ready, 0.0, ready * outlook.if_ready, (1 - ready) * outlook.if_not
-        for column in range(4):
-            values[number, draws, column] = value[column]
-        for turn in range(draws - 1, node.depth - 1, -1):
-            # The draws so far were not useful, so the useful tiles lie among fewer and fewer.
-            wall = max(unseen - turn, useful, 1)
-            each_useful = useful / wall / max(followed, 1)
-            each_other = (1 - useful / wall) / max(every - useful, 1)
-            after = stay = best = _at(values, number, turn + 1)
-            for edge in range(node.first, node.last):
-                drawn, child = edges[edge] & DRAW, _at(values, edges[edge] >> DRAW_BITS, turn + 1)
-                best = child if _merit(child, goal.to_win) > _merit(best, goal.to_win) else best
-                if edge + 1 == node.last or drawn != (edges[edge + 1] & DRAW):
-                    chance = each_useful if (node.useful >> drawn) & 1 else each_other
-                    chance *= copies_left(view, node.counts, drawn)
-                    after, best = _add_change(after, chance, best, stay), stay
-            wins, safe = outs / wall, 1 - outlook.risks[turn]
-            alive = (1 - on_discard) * (1 - outlook.ends[turn])
-            win = wins + safe * (after[WIN] - wins * stay[WIN])
-            gained = wins * gain + safe * (after[GAIN] - wins * stay[GAIN])
-            lost = (1 - wins) * outlook.losses[turn] + safe * (after[LOSS] - wins * stay[LOSS])
-            value = (
-                ready if ready else alive * safe * after[READY],
-                on_discard + alive * win,
-                on_discard * claimed_gain + alive * gained,
-                (1 - on_discard) * outlook.tolls[turn] + alive * lost,
-            )
-            if not goal.to_win and value[LOSS] - value[GAIN] > outlook.folds[turn]:
-                value = ready, 0.0, 0.0, outlook.folds[turn]
-            for column in range(4):
-                values[number, turn, column] = value[column]
+    for made in range(outlook.draws, -1, -1):
+        for state in range(THREATENED if outlook.may_be_threatened else QUIET, -1, -1):
+            for number in range(len(graph.nodes)):
+                node = graph.nodes[number]
+                if node.depth > made:
+                    continue
+                declares = sheets.outs[number, LOCKED].drawn.kinds != 0
+                declares |= sheets.outs[number, LOCKED].claimed.kinds != 0 or goal.locked
+                if made == outlook.draws:
+                    free, held = sheets.outs[number, FREE], sheets.outs[number, LOCKED]
+                    value = _finish(goal, outlook, free, (state, FREE), node)
+                    in_riichi = _finish(goal, outlook, held, (state, LOCKED), node)
+                else:
+                    turn = outlook.turns[state, FREE, made]
+                    value = _play_on(goal, turn, graph, sheets, (state, made), number)
+                    if turn.declares:
+                        threatened = _at(sheets.values[THREATENED, made], number)
+                        value = _move(value, turn.declares, threatened, value)
+                    in_riichi = NOTHING
+                    if declares:
+                        turn, outs = outlook.turns[state, LOCKED, made], sheets.outs[number, LOCKED]
+                        in_riichi = _stand(goal, turn, outs, made, _at(locked[state], number))
+                        if turn.declares:
+                            threatened = _at(locked[THREATENED], number)
+                            in_riichi = _move(in_riichi, turn.declares, threatened, in_riichi)
+                if declares:
+                    for column in range(4):
+                        locked[state, number, column] = in_riichi[column]
+                    better = _merit(in_riichi, goal.to_win) > _merit(value, goal.to_win)
+                    if goal.locked or (better and 0 < made < outlook.draws):
+                        value = in_riichi
+                value = _keep(sheets, (state, made), node, number, value)
+                sheets.merits[state, made, number] = _merit(value, goal.to_win)
 
 
-def value_discards(view: View, reach: Reach, goal: Goal, outlook: Outlook) -> Floats | None:
-    """[discard or KEPT, column], NaN for those not asked for; None if the graph is too large."""
-    if (graph := graph_of(view, reach)) is None:
-        return None
-    values = np.zeros((len(graph.nodes), reach.draws + 1, 4))
-    _sweep(view, view.own.copy(), goal, outlook, graph, values)
-    return np.where(graph.roots[:, None] == NONE, np.nan, values[graph.roots, 0])
+def sweep(goal: Goal, outlook: Outlook, graph: Graph, outs: Rows[Outs]) -> Floats:
+    """The value at each of the graph's roots, as [root, column]; NaN where there is none."""
+    shape = 1 + outlook["may_be_threatened"], outlook["draws"] + 1, len(graph.nodes)
+    sheets = Sheets(outs, np.empty((*shape, 4)), np.empty(shape))
+    _sweep(goal, outlook, graph, sheets, np.empty((2, len(graph.nodes), 4)))
+    return np.where(graph.roots[:, None] == NONE, np.nan, sheets.values[QUIET, 0, graph.roots])

@@ -30,6 +30,7 @@ class Position:
     _public: Public
     _own: Own
     _suggested: int = NONE
+    _alone: bool = False  # it was typed, and nothing was said of the other seats
 
     @property
     def seat(self) -> str:
@@ -157,7 +158,11 @@ class Position:
 
     @property
     def opposed(self) -> bool:
-        """Whether anything is known of the other seats: a discard, a meld or a riichi."""
+        """Whether anything is known of the other seats, if only that their rivers are empty."""
+        return not self._alone
+
+    @property
+    def _others_show(self) -> bool:
         shown = self._public["river_sizes"] + self._public["meld_sizes"]
         return bool(shown.sum() > shown[self._own["seat"]])
 
@@ -178,8 +183,11 @@ class Position:
             ],
             "flowers": ["".join(str(n + 1) for n in kinds_in(bits)) for bits in flowers],
         }
+        given = {key: {s: x for s, x in zip(SEATS, each) if x} for key, each in by_seat.items()}
+        if self.opposed and not self._others_show:
+            given["rivers"] = dict(zip(SEATS, by_seat["rivers"]))
         return {
-            **{key: {s: x for s, x in zip(SEATS, each) if x} for key, each in by_seat.items()},
+            **given,
             **{key: getattr(self, key) for key in ("seat", "round", "drawn", "offer", "left")},
             **{key: int(public[key]) for key in ("counters", "deposits")},
             **{key: bool(own["how"] & FLAGS[key]) for key in ("ippatsu", "double_riichi")},

@@ -12,7 +12,7 @@ from mjlab.game import moves as m
 from mjlab.game import state as s
 from mjlab.game import text
 from mjlab.game.engine import make_claim, set_position
-from mjlab.game.events import Engine
+from mjlab.game.events import ADDED, MELDED, Engine, apply_event
 from mjlab.game.position import Position
 from mjlab.game.state import Legal, Own, Public
 from mjlab.game.text import River
@@ -116,6 +116,23 @@ def after_call(seen: Position, move: str) -> Position:
     return Position(seen.rules, view.public.copy(), view.own.copy())
 
 
+def after_kong(seen: Position, move: str) -> Position:
+    """The position after a "kong ..." option, before its indicator and its replacement."""
+    code, seat = seen._move(move), int(seen._own["seat"])
+    engine, tile = Engine.new(seen.rules.record), code & m.TILE
+    set_position(engine, seen._public, seen._own)
+    view = engine.view(seat)
+    reds = int(view.own["reds"][tile // 9]) if NAMES[tile] in ("5m", "5p", "5s") else 0
+    if seen.offer:
+        make_claim(engine, seat, code)
+    elif view.own["counts"][tile] == 4:
+        apply_event(engine, MELDED, seat, tile | KONG, reds)
+    else:
+        apply_event(engine, ADDED, seat, s.RED + tile // 9 if reds else tile, 0)
+    view.public["offer"], view.public["how"], view.own["legal"] = NONE, 0, Legal()
+    return Position(seen.rules, view.public.copy(), view.own.copy(), _alone=not seen.opposed)
+
+
 def _refuse(faults: Mapping[str, Any]) -> None:
     for fault in (fault for fault, found in faults.items() if found):
         raise ValueError(fault)
@@ -169,6 +186,10 @@ class _Builder:
         self._riichi()
         self._options()
         self.position = Position(self.rules, self.public, self.own)
+        told = self.given["rivers"]
+        others_told = told is not None and (not told or self.rivers_given - {self.seat})
+        if not (others_told or self.position._others_show):
+            self.position = Position(self.rules, self.public, self.own, _alone=True)
         if given["options"] is not None:
             self._narrow(given["options"])
 
@@ -211,6 +232,7 @@ class _Builder:
     def _rivers(self) -> None:
         public, rivers = self.public, _by_seat(self.given["rivers"], "rivers", text.read_river)
         self.rivers: list[River] = [rivers.get(seat, []) for seat in range(4)]
+        self.rivers_given = set(rivers)
         self._offer()
         taken = []
         for seat, river in enumerate(self.rivers):
@@ -234,7 +256,7 @@ class _Builder:
         self.unmarked = len(claims) - len(taken)
         self.slack = self.unmarked + sum(meld.form != "chow" for _, meld in claims)
         # A river that holds nothing but the offer, or a tile that was claimed, has been left out.
-        told = {
+        self.told = told = {
             SEATS[seat]: len(river)
             for seat, river in rivers.items()
             if sum(not marks & s.TAKEN for _, marks in river) > self._on_offer(seat)
@@ -336,7 +358,12 @@ class _Builder:
         last = max(4 * (size - 1) + seat for seat, size in enumerate(sizes))
         if self.to_discard and last >= 0:
             last += (self.seat - 1 - last) % 4
-        drawn = sum(size or max((last - seat) // 4 + 1, 0) for seat, size in enumerate(sizes))
+        elif public["offer"] != NONE and SEATS[public["offerer"]] not in self.told:
+            last += (int(public["offerer"]) - last) % 4
+        drawn = sum(
+            size if SEATS[seat] in self.told else max((last - seat) // 4 + 1, size)
+            for seat, size in enumerate(sizes)
+        )
         for meld in (meld for sets in self.melds for meld in sets):
             drawn += (meld.form == "kong") - meld.claimed
         drawn += self.unmarked + self.to_discard + int(public["flowers"].sum()).bit_count()

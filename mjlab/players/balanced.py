@@ -2,19 +2,19 @@
 
 import numpy as np
 
+from mjlab.decisions.aims.plans import Plan, plan_for
+from mjlab.decisions.aims.valuation import Valuation, value_hand, wanted_gain
 from mjlab.decisions.belief import Belief, Model, price_danger
 from mjlab.decisions.graph import KEPT
 from mjlab.decisions.models import model_for
+from mjlab.decisions.tuned import TUNED
 from mjlab.game import moves as m
 from mjlab.game.state import KIND_OF
 from mjlab.game.view import View
 from mjlab.hands.readings import NONE
 from mjlab.hands.tiles import KINDS
 from mjlab.players.obvious import JOINS, discard_of, obvious_move
-from mjlab.players.plans import Plan, plan_for
 from mjlab.players.player import Player
-from mjlab.players.tuned import TUNED
-from mjlab.players.valuation import Valuation, value_hand, wanted_gain
 from mjlab.rules.features import SELF_DRAW
 from mjlab.rules.rulesets import RuleSet
 from mjlab.runs.bits import pop_lowest

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from mjlab.decisions.aims.plans import Plan
+from mjlab.decisions.aims.valuation import typical_win
 from mjlab.decisions.graph import KEPT
 from mjlab.game import moves as m
 from mjlab.game.masks import copies, unseen_of
@@ -19,8 +21,6 @@ from mjlab.players.features import (
     TileFeatures,
 )
 from mjlab.players.obvious import JOINS, discard_of
-from mjlab.players.plans import Plan
-from mjlab.players.valuation import typical_win
 from mjlab.rules.record import RuleRecord
 from mjlab.runs.arithmetic import log
 from mjlab.runs.bits import pop_lowest

@@ -5,6 +5,7 @@ It always declares riichi, and claims any tile that lowers its shanten and leave
 
 import numpy as np
 
+from mjlab.decisions.aims.plans import pung_values
 from mjlab.game import moves as m
 from mjlab.game.masks import copies, layers_of, unseen_of
 from mjlab.game.view import View, gain_on, measure, measure_discards
@@ -12,7 +13,6 @@ from mjlab.hands.readings import KIND, NONE, PUNG
 from mjlab.hands.targets import UNREACHABLE
 from mjlab.hands.tiles import KINDS
 from mjlab.players.obvious import JOINS, discard_of, obvious_move
-from mjlab.players.plans import pung_values
 from mjlab.players.player import Player
 from mjlab.rules.rulesets import RuleSet
 from mjlab.runs.bits import pop_lowest

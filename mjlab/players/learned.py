@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mjlab.decisions.models import nearest
+from mjlab.decisions.models import fitted, nearest
 from mjlab.game.view import View
 from mjlab.hands.readings import NONE
 from mjlab.players import balanced
@@ -25,7 +25,7 @@ class Memory(Record):
 
 
 def network_of(player: Player, rules: RuleSet) -> Network:
-    return player.network or shipped(nearest(rules))
+    return player.network or shipped(nearest(rules, fitted()))
 
 
 def prepare(rules: RuleSet, player: Player, seed: int) -> Memory:

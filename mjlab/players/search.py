@@ -9,6 +9,7 @@ value of it, or the hand's result if it ends first. All first moves meet the sam
 import numpy as np
 
 from mjlab.decisions.hidden_hands import Opponent, determinise_by_belief, read_opponent
+from mjlab.decisions.tuned import TUNED
 from mjlab.game.engine import OVER, advance, set_position
 from mjlab.game.events import Engine, Log, view_of
 from mjlab.game.settle import hand_gain
@@ -20,7 +21,6 @@ from mjlab.players import fast, learned
 from mjlab.players.candidates import list_candidates, unit_of
 from mjlab.players.obvious import obvious_move
 from mjlab.players.player import Player
-from mjlab.players.tuned import TUNED
 from mjlab.rules.rulesets import RuleSet
 from mjlab.runs.arithmetic import log
 from mjlab.runs.jit import inlined, routine

@@ -3,6 +3,7 @@
 import functools
 import os
 import re
+import zlib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -50,7 +51,12 @@ class RuleSet:
         return self._settings, entries
 
     def __hash__(self) -> int:
-        return hash(self.record.tobytes())
+        return self._checksum
+
+    @functools.cached_property
+    def _checksum(self) -> int:
+        """Unlike the hash of bytes, this is the same in a worker that is sent the rules."""
+        return zlib.crc32(self.record.tobytes())
 
     @property
     def settings(self) -> Mapping[str, Any]:

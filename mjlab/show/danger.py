@@ -16,6 +16,7 @@ from mjlab.game.replay import position_at, steps
 from mjlab.game.typed import position
 from mjlab.hands.hand import tile
 from mjlab.hands.tiles import NAMES, SEATS, describe, kind, kinds_in
+from mjlab.players.registry import player
 from mjlab.rules.rulesets import ruleset
 from mjlab.rules.score import shanten
 from mjlab.runs.inputs import whole_number
@@ -37,11 +38,11 @@ from mjlab.show.style import (
 )
 from mjlab.show.table import plot_position
 from mjlab.show.tiles import draw_tiles
-from mjlab.studies.danger_fit import RULES, TEACHER
+from mjlab.studies.danger_fit import RULES
 from mjlab.studies.danger_study import DANGER, PLAYERS
 from mjlab.table.play import play
 
-TURNS = 12
+TURNS, ATTACKER = 12, player("balanced", caution=0)
 _X = np.arange(len(NAMES)) + np.arange(len(NAMES)) // 9 * 0.5
 
 
@@ -49,7 +50,7 @@ _X = np.arange(len(NAMES)) + np.arange(len(NAMES)) // 9 * 0.5
 def _watched(seed: int) -> list[tuple[Position, Position]]:
     """After each discard of a seat that declares in mid-hand: the next seat's view, and its own."""
     for batch in itertools.count():
-        for game in play("riichi", TEACHER, 20, seed=1000 * seed + batch, record=True).games:
+        for game in play("riichi", ATTACKER, 20, seed=1000 * seed + batch, record=True).games:
             for number, seat in enumerate(SEATS):
                 moves = [(n, s.move) for n, s in enumerate(steps(game)) if s.seat == seat]
                 made = [(n, move) for n, move in moves if move in ("discard", "riichi")][:TURNS]
@@ -233,11 +234,10 @@ def _marked(number: int, discard: str | None) -> list[Any]:
         return [plot_position(seen), "Which tile do you let go?"]
     advice = advise(seen)
     values = advice.frame.ev
-    row = next(name for name in values.index if kind(name) == kind(discard))
-    lost = values.max() - values[row]
+    lost = values.max() - values[discard]
     verdict = "The model agrees." if lost < 0.5 else f"The model's choice is {amount(lost)} better."
     truth = " ".join(f"{seat} was waiting on {', '.join(tiles)}." for seat, tiles in waits.items())
-    yours = [] if row == values.index[0] else [f"Yours: {advice.explain(row)}"]
+    yours = [] if discard == values.index[0] else [f"Yours: {advice.explain(discard)}"]
     return [plot_position(seen), f"{verdict} {truth}", *yours, advice]
 
 

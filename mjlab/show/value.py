@@ -11,11 +11,10 @@ from mjlab.decisions.danger import amount
 from mjlab.decisions.verdict import Advice
 from mjlab.hands.tiles import in_order
 from mjlab.rules.rulesets import ruleset
-from mjlab.rules.score import shanten
 from mjlab.runs.display import counted
 from mjlab.runs.intervals import Z
 from mjlab.show.exercises import Answer, attempted, exercise, expect, expect_number
-from mjlab.show.explorer import Explorer, menu, slider, text, tick
+from mjlab.show.explorer import Explorer, menu, slider, text
 from mjlab.show.picker import TilePicker
 from mjlab.show.style import (
     BLUE,
@@ -41,7 +40,8 @@ def _written(column: str, value: float) -> str:
 @styled
 def plot_discards(advice: Advice) -> Picture:
     frame, held = advice.frame, advice.position.hand
-    names = list(in_order(frame.index))
+    kongs = [name for name in frame.index if name.startswith("kong")]
+    names = [*in_order(frame.index.drop(kongs)), *kongs]
     picture = Picture(f"The value of each discard from {held}. {advice.explain()}", 10, 4.8)
     picture.suptitle(f"{held}, {counted(advice.draws, 'draw')} left")
     *axes, row = picture.subplots(3, height_ratios=[3, 3, 1.5])
@@ -54,7 +54,9 @@ def plot_discards(advice: Advice) -> Picture:
         labels[names.index(frame.index[0])].set_weight("bold")
         ax.set(title=TITLES[column], xticks=[], yticks=[], ylim=(0, 1.2 * values.max() or 1))
         ax.spines["left"].set_visible(False)
-    draw_tiles(row, names, places, 0, width=width)
+    draw_tiles(row, [name[-2:] for name in names], places, 0, width=width)
+    for name in kongs:
+        row.text(names.index(name), -0.75 * width, "kong", ha="center", va="top", size=11)
     row.set(ylim=(-0.75 * width, 0.75 * width))
     row.set_axis_off()
     for ax in (*axes, row):
@@ -96,7 +98,7 @@ def beside(solo: Solo, turn: int = 1) -> pd.DataFrame:
 @styled
 def plot_calibration(solo: Solo, turns: Sequence[int] = (1, 9)) -> Picture:
     picture = Picture("Predicted and played chances and gain, by turn and shanten", 10, 6)
-    picture.suptitle("The quick estimate beside what came of it")
+    picture.suptitle("The advice's predictions beside what came of them")
     rows = picture.subplots(len(turns), 3, sharex=True, squeeze=False)
     for axes, turn in zip(rows, turns):
         found = solo.calibration(turn).drop("all")
@@ -134,23 +136,18 @@ def plot_solo(solo: Solo) -> Picture:
 
 EXAMPLE = "12345689m 67p 2399s"
 RULES = ("riichi", "zung_jung", "mcr", "hong_kong", "qingzhang", "classical", "taiwanese")
-TURNS, SLOW = 18, 3  # from this shanten, the whole search can take a second or more
+TURNS = 18
 
 
 def explore_value(hand: str = EXAMPLE) -> Explorer:
     picker = TilePicker("Hand", hand)
 
-    def answer(
-        hand: str, turn: int, rules: str, objective: str, indicators: str, whole: bool
-    ) -> Any:
+    def answer(hand: str, turn: int, rules: str, objective: str, indicators: str) -> Any:
         size = 3 * int(ruleset(rules).record["sets"]) + 2
         if missing := size - picker.size:
             mend = f"Add {missing}" if missing > 0 else f"Remove {-missing}"
             return f"{mend}: under these rules you discard from {size} tiles."
-        quick = not whole and shanten(hand, rules) >= SLOW
-        advice = advise(
-            hand, rules, draws=TURNS - turn, indicators=indicators, objective=objective, quick=quick
-        )
+        advice = advise(hand, rules, draws=TURNS - turn, indicators=indicators, objective=objective)
         return [plot_discards(advice), advice]
 
     return Explorer(
@@ -160,7 +157,6 @@ def explore_value(hand: str = EXAMPLE) -> Explorer:
         rules=menu("Rules", [(ruleset(name).name, name) for name in RULES], "riichi"),
         objective=menu("Aim", [("Expected gain", "gain"), ("Chance to win", "win")], "gain"),
         indicators=text("Dora indicators", "", 200),
-        whole=tick("Search far hands longer"),
     )
 
 

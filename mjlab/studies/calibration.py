@@ -1,7 +1,6 @@
 """The danger model tested on some played hands, and refitted to them."""
 
 import html
-import math
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -10,7 +9,7 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from mjlab.decisions.belief import Model
-from mjlab.decisions.models import PARTS, VERSION, Numbers, model_for, record_of
+from mjlab.decisions.models import VERSION, Numbers, model_for, read_models, record_of
 from mjlab.game import events as e
 from mjlab.runs import files
 from mjlab.runs.arithmetic import LOG2
@@ -67,15 +66,10 @@ class DangerCheck:
 
 def read_model(path: files.Where) -> Model:
     """A model that `DangerCheck.save` wrote, for `danger(position, model=...)`."""
-    fields = files.read_json(path, "danger model", VERSION)
-    try:
-        (numbers,) = fields["models"].values()
-        finite = all(math.isfinite(numbers[part][name]) for part in PARTS for name in PARTS[part])
-        if finite and min(numbers["factor"].values()) > 0:
-            return record_of(numbers)
-    except (KeyError, TypeError, ValueError, AttributeError, OverflowError):
-        pass
-    raise ValueError(f"{path} does not hold the numbers of one danger model: save it again")
+    numbers, *others = read_models(path).values()
+    if others:
+        raise ValueError(f"{path} does not hold the numbers of one danger model: save it again")
+    return record_of(numbers)
 
 
 def _calibration(made: Forecasts) -> pd.DataFrame:

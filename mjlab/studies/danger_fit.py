@@ -12,7 +12,6 @@ from scipy.special import expit
 
 from mjlab.decisions.belief import FACTORS, READY, STAKES, TWO_SIDED
 from mjlab.decisions.models import FILE, PARTS, VERSION, Numbers, record_of
-from mjlab.players.registry import player
 from mjlab.runs import files
 from mjlab.runs.layout import Floats
 from mjlab.runs.progress import note
@@ -21,9 +20,8 @@ from mjlab.studies.stored import play_whole
 
 COMMAND = "python -m mjlab.studies.danger_fit"
 RULES = ("riichi", "mcr", "zung_jung", "hong_kong", "classical", "taiwanese")
-HANDS, SEED, EVERY = 1200, 1, 3
-# Players who defend would need the model that is being fitted.
-TEACHER = player("balanced", caution=0)
+HANDS, SEED, EVERY = 3000, 1, 3
+PLAYERS = "balanced"  # they defend by the stored model, so each fit starts from the one before
 
 
 def _numbers(*parts: Floats) -> Numbers:
@@ -33,22 +31,24 @@ def _numbers(*parts: Floats) -> Numbers:
     }
 
 
-def fit(found: Observations, *, most: int = 5000) -> Numbers:
+def fit(found: Observations, *, most: int = 10_000) -> Numbers:
     """Maximum likelihood in three parts, each with a weak pull toward no effect.
 
-    The waits are fitted on `most` of the observations with a ready opponent.
+    The waits are fitted on `most` of the observations with a ready opponent, and on the tiles that
+    the discarder holds: those are the ones that the model is asked about.
     """
     ready = found.costs.max(axis=1) > 0
     waiting = found.rows(np.flatnonzero(ready)[:: -(-ready.sum() // most)])
     model = record_of(_numbers(np.ones(len(FACTORS)), np.zeros(len(READY)), np.zeros(len(STAKES))))
-    wins, start = waiting.costs > 0, np.zeros(len(FACTORS))
+    held = waiting.held
+    wins, start = waiting.costs[held] > 0, np.zeros(len(FACTORS))
     start[: FACTORS.index("other") + 1] = 0, -2, -1, -1, -2, -4, -6
 
     def surprise(logs: Floats) -> float:
         model["factor"] = tuple(np.exp(logs))
-        chances = beliefs(model, waiting)["waits"]
+        chances = beliefs(model, waiting)["waits"][held]
         loss = -np.log(np.where(wins, chances, 1 - chances) + 1e-12).sum()
-        return (loss + 0.1 * ((logs - start) ** 2).sum()) / len(wins)
+        return (loss + 0.1 * ((logs - start) ** 2).sum()) / len(waiting.seats)
 
     bounds = [(0, 0) if n == TWO_SIDED else (-12, 5) for n in range(len(FACTORS))]
     logs = minimize(surprise, start, method="L-BFGS-B", bounds=bounds, tol=1e-6).x
@@ -76,7 +76,7 @@ def _regress(terms: Floats, outcomes: Floats, mean: Callable[[Floats], Floats]) 
 
 
 def refit(rules: str, hands: int = HANDS) -> Numbers:
-    return fit(observe(play_whole(rules, TEACHER, hands, record=True, seed=SEED).games, EVERY))
+    return fit(observe(play_whole(rules, PLAYERS, hands, record=True, seed=SEED).games, EVERY))
 
 
 def rebuild(path: Path = FILE, names: Iterable[str] = RULES, hands: int = HANDS) -> Path:

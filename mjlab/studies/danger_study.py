@@ -11,10 +11,10 @@ import pandas as pd
 from mjlab.decisions.models import model_for
 from mjlab.game.log import Game
 from mjlab.hands.readings import HONORS
-from mjlab.players.registry import Who
+from mjlab.players.registry import Who, player
 from mjlab.runs.arithmetic import total
 from mjlab.runs.layout import Floats, Ints
-from mjlab.studies.danger_fit import EVERY, HANDS, SEED, TEACHER
+from mjlab.studies.danger_fit import EVERY, HANDS, SEED
 from mjlab.studies.forecasts import (
     UNIT,
     Forecasts,
@@ -61,8 +61,12 @@ _SUITED = np.array([[0, 5, 5, 11], [1, 7, 6, 12], [2, 8, 2, 8], [3, 9, 3, 9], [4
 STATES, PERIODS = 4, 7  # no calls, one, more, riichi; turns in threes
 EDGES = (0.001, 0.003, 0.01, 0.02, 0.04, 0.07, 0.1, 0.14, 0.2)  # of the reliability diagram's bins
 
-PLAYERS: dict[str, Who] = {"no defence": TEACHER, "defenders": "balanced", "fast": "fast"}
-CHECKS = {"riichi": 3000, "zung_jung": 1500, "mcr": 600}  # hands with each kind of player
+PLAYERS: dict[str, Who] = {
+    "no defence": player("balanced", caution=0),
+    "defenders": "balanced",
+    "fast": "fast",
+}
+CHECKS = {"riichi": 6000, "zung_jung": 3000, "mcr": 3000}  # hands with each kind of player
 
 
 class Classed(NamedTuple):
@@ -189,8 +193,10 @@ def _counted(count: Callable[[Forecasts, Classed], Any], games: list[Game]) -> A
 def _study(runs: Runs) -> DangerStudy:
     counts = {}
     for rules, hands in CHECKS.items():
-        keep = partial(_counted, _by_class)  # of the very hands on which the model was fitted
-        table = table_of(runs.games(f"{rules} table", rules, TEACHER, HANDS, seed=SEED, keep=keep))
+        keep = partial(_counted, _by_class)  # of as many hands as the model was fitted on
+        table = table_of(
+            runs.games(f"{rules} table", rules, "balanced", HANDS, seed=SEED, keep=keep)
+        )
         keep = partial(_counted, partial(_judge, table))
         for seed, (name, players) in enumerate(PLAYERS.items(), SEED + 1):
             label = f"{rules} {name}"

@@ -5,6 +5,7 @@ from typing import Any
 from mjlab.runs.inputs import plain, unknown
 from mjlab.studies import (
     adding,
+    advised,
     danger_study,
     defence,
     heuristics,
@@ -27,6 +28,7 @@ _ALL: tuple[Study[Any], ...] = (
     REBALANCED,
     defence.DEFENCE,
     solo.SOLO,
+    advised.ADVISED,
     standoff.STANDOFF,
     danger_study.DANGER,
     heuristics.HEURISTICS,

@@ -10,12 +10,16 @@ from typing import NamedTuple
 import pandas as pd
 
 from mjlab.decisions.advice import advise
+from mjlab.decisions.belief import Model
+from mjlab.decisions.models import checked
 from mjlab.decisions.verdict import Advice
+from mjlab.game import events as e
 from mjlab.game.log import Game
 from mjlab.game.replay import Step, position_at, steps
+from mjlab.game.state import KIND_OF
 from mjlab.hands.hand import notation
 from mjlab.hands.readings import KIND
-from mjlab.hands.tiles import NAMES, SEATS, kind
+from mjlab.hands.tiles import NAMES, SEATS
 from mjlab.records.reading import Records, round_of
 from mjlab.rules.wins import wind
 from mjlab.runs.display import counted, without_maths
@@ -55,10 +59,10 @@ class Decision(NamedTuple):
     advice: Advice
 
 
-def decisions(game: Game, seat: str) -> Iterator[Decision]:
-    """Each discard, call or pass in which the seat had a choice."""
+def decisions(game: Game, seat: str, *, model: Model | None = None) -> Iterator[Decision]:
+    """Each discard, call, kong or pass in which the seat had a choice."""
     every, seat = steps(game), SEATS[wind(seat, "seat")]
-    found = (_decision(game, every, step, seat) for step in range(len(every) - 1))
+    found = (_decision(game, every, step, seat, model) for step in range(len(every) - 1))
     return filter(None, found)
 
 
@@ -66,6 +70,9 @@ def _played(game: Game, now: Step, then: Step, seat: str) -> str | None:
     """None also if another seat's claim hid what this one would have done."""
     if now.seat == seat == then.seat and then.move in ("discard", "riichi"):
         return f"riichi {then.tile}" if then.move == "riichi" else then.tile
+    if then.seat == seat and "kong" in then.move:
+        made = next(row for row in game.log[now.events :] if row[0] in (e.MELDED, e.ADDED))
+        return f"kong {NAMES[KIND_OF[made[2] & KIND]]}"
     if now.seat == seat or now.move not in ("discard", "riichi"):
         return None
     if then.seat == seat and then.move in ("chow", "pung"):
@@ -75,31 +82,23 @@ def _played(game: Game, now: Step, then: Step, seat: str) -> str | None:
     return "pass" if then.move in ("draw", "chow") else None
 
 
-def _decision(game: Game, every: list[Step], step: int, seat: str) -> Decision | None:
+def _decision(
+    game: Game, every: list[Step], step: int, seat: str, model: Model | None
+) -> Decision | None:
     if (played := _played(game, every[step], every[step + 1], seat)) is None:
         return None
     seen = position_at(game, step, seat)
-    choices = [move for move in seen.options if not move.startswith(("kong", "abort"))]
+    choices = [move for move in seen.options if move != "abort"]
     if len(choices) < 2 or "win" in choices or played not in choices:
         return None
-    advice = advise(seen, quick=True)
+    advice = advise(seen, quick=True, model=model)
     if (cost := _cost(advice, played)) >= RECHECK:
-        cost = _cost(advice := advise(seen), played)
+        cost = _cost(advice := advise(seen, model=model), played)
     return Decision(step, len(seen.rivers[seat]) + 1, played, advice.best, cost, advice)
 
 
 def _cost(advice: Advice, move: str) -> float:
-    return max(float(advice.frame.ev.max() - _value(advice, move)), 0.0)
-
-
-def _value(advice: Advice, move: str) -> float:
-    values, ways = advice.frame.ev, advice.riichi
-    if values.index.name != "discard":
-        return next(value for row, value in values.items() if row.split(",")[0] == move)
-    row = next(name for name in values.index if kind(name) == kind(move[-2:]))
-    if ways is None or row not in ways.index:
-        return values[row]
-    return ways.ev[row, "riichi" if move.startswith("riichi") else "silent"]
+    return max(advice.value_of(advice.best).ev - advice.value_of(move).ev, 0.0)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -110,12 +109,13 @@ class Review:
     hands: list[int]  # the numbers of those that were reviewed
     left: int  # the player's other hands
     frame: pd.DataFrame  # a row for each decision, in the order of play
+    _model: Model | None = None
 
     def decision(self, row: int) -> Decision:
         """A row of the frame, with its advice and position."""
         one = self.frame.loc[whole_number(row, "row", 0, len(self.frame) - 1)]
         game = self.games[one.hand]
-        found = _decision(game, steps(game), int(one.step), one.seat)
+        found = _decision(game, steps(game), int(one.step), one.seat, self._model)
         assert found is not None
         return found
 
@@ -184,9 +184,18 @@ def _player_in(games: list[Game], player: str | None) -> str:
 
 
 def review(
-    games: Hands, player: str | None = None, *, most: int | None = None, hand: int | None = None
+    games: Hands,
+    player: str | None = None,
+    *,
+    most: int | None = None,
+    hand: int | None = None,
+    model: Model | None = None,
 ) -> Review:
-    """Value a player's decisions: in all that player's hands, the first `most`, or one `hand`."""
+    """Value a player's decisions: in all that player's hands, the first `most`, or one `hand`.
+
+    `model` is a refitted danger model.
+    """
+    model = None if model is None else checked(model)
     files, games, rows = getattr(games, "files", []), hands_of(games), []
     player = _player_in(games, player)
     played = [number for number, game in enumerate(games) if player in names_in(game)]
@@ -200,7 +209,7 @@ def review(
         for number in chosen:
             game = games[number]
             seat = SEATS[(names_in(game).index(player) + game.turned) % 4]
-            for one in decisions(game, seat):
+            for one in decisions(game, seat, model=model):
                 where = number, round_of(game), one.turn, one.step, seat
                 tiles, offer = str(one.advice.position.hand), one.advice.position.offer
                 if offer:
@@ -211,4 +220,4 @@ def review(
         raise ValueError(f"{player} made no decision in these hands")
     columns = ["hand", "round", "turn", "step", "seat", "tiles", "played", "advised", "cost"]
     frame = pd.DataFrame(rows, columns=columns)
-    return Review(player, games, files, chosen, len(played) - len(chosen), frame)
+    return Review(player, games, files, chosen, len(played) - len(chosen), frame, model)

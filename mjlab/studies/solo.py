@@ -1,37 +1,31 @@
-"""Riichi hands played alone on shuffled walls, by the discard that `advise` says wins most often.
+"""Riichi hands played alone on shuffled walls, by the move that `advise` says wins most often.
 
-From three or more away, a quick player considers only the discards that keep its shanten.
 Each prediction is kept beside what came of it, which measures the model's approximations.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from mjlab.decisions.advice import LONELIEST, QUICK_FAR, best_first
-from mjlab.decisions.graph import FAR, Reach
-from mjlab.decisions.values import GAIN, READY, WIN, Goal, Outlook, value_discards
-from mjlab.game.state import Own, Public
-from mjlab.game.view import Scratch, View, measure, measure_discards
-from mjlab.hands.hand import Hand
+from mjlab.decisions.advice import advise
+from mjlab.decisions.verdict import Advice
+from mjlab.game.typed import position
+from mjlab.hands.hand import Hand, Meld
 from mjlab.hands.hand import hand as read_hand
-from mjlab.hands.kernels import tables
-from mjlab.hands.readings import NONE
-from mjlab.hands.tiles import COPIES, KINDS, NAMES, mask_of
-from mjlab.rules.features import RIICHI
-from mjlab.rules.rulesets import ruleset
-from mjlab.rules.score import score
+from mjlab.hands.tiles import COPIES, KINDS, NAMES, kind
+from mjlab.rules.score import score, shanten
 from mjlab.runs.chunks import Counts, Job, run
 from mjlab.runs.executors import Executor
 from mjlab.runs.inputs import whole_number
 from mjlab.runs.intervals import share_error, share_interval
-from mjlab.runs.layout import Floats, Ints
+from mjlab.runs.layout import Ints
 from mjlab.runs.streams import MAX_SEED
 from mjlab.studies.stored import Runs, Study
 
-HANDS, DRAWS, CHUNK = 5000, 17, 20
+HANDS, DRAWS, CHUNK = 4000, 17, 10
 SHANTENS = range(-1, 7)
 FACTS = ["hands", "ready", "win", "gain", "squares", "said_ready", "said_win", "said_gain"]
 PARTS = 10**6  # predictions are summed as whole numbers of millionths
@@ -99,61 +93,70 @@ def play_alone(
     return Solo(run(job, workers=workers, executor=executor).counts)
 
 
-def _turns(wall: Ints, draws: int, quick: bool) -> Iterator[tuple[int, int, Floats]]:
-    """Each turn's shanten, discard and its values, for a wall that begins with the hand.
+class Turn(NamedTuple):
+    shanten: int
+    advice: Advice | None  # None once the hand has won, or cannot be ready in time
+    gain: int = 0
 
-    This is `advise`'s search and its order, without the frames, which would take as long again.
-    """
-    view = View(ruleset("riichi").record, tables(), Public(), Own(), Scratch())
-    public, own, shantens = view.public, view.own, view.scratch["shantens"]
-    public["melds"], own["seat"], own["counts"] = NONE, 1, np.bincount(wall[:13], minlength=KINDS)
-    counts = own["counts"]
-    for drawn, left in zip(wall[13:], range(draws, -1, -1)):
-        counts[drawn] += 1
-        shanten = measure(view)[0]
-        if shanten < 0:
-            counts[drawn] -= 1
-            gain = score(Hand(tuple(counts)), NAMES[drawn], "riichi", self_draw=True, riichi=True)
-            yield shanten, -1, np.array([1, 1, gain.gain])
-            return
-        if shanten > left:
-            yield shanten, -1, np.zeros(3)
-            return
-        held = np.array([kind for kind in LONELIEST if counts[kind]])
-        if quick and shanten >= QUICK_FAR:
-            # With no exchange, only a step back may take a spare tile, which flatters it.
-            measure_discards(view, counts)
-            held = held[shantens[held] == shanten]
-        exchanges = int(shanten < (QUICK_FAR if quick else FAR))
-        reach = Reach(mask_of(held), left, exchanges, 2 if quick or shanten >= FAR else FAR)
-        values = value_discards(view, reach, Goal(RIICHI, to_win=True), Outlook.alone(left))
-        if values is None:
-            raise ValueError("this hand is too far from ready for the whole search: use quick=True")
-        best = held[best_first(*values[held].T[[WIN, READY, GAIN]])[0]]
-        yield shanten, best, values[best, [READY, WIN, GAIN]]
-        counts[best] -= 1
-        public["seen"][best] += 1
+
+def turns_of(wall: Ints, draws: int, quick: bool) -> Iterator[Turn]:
+    """Each turn of a wall that begins with the hand. A kong's replacement comes from its end."""
+    tiles = [NAMES[number] for number in wall]
+    held, river = Hand.of(tiles[:13]), list[str]()
+    for drawn, left in zip(tiles[13:], range(draws, -1, -1)):
+        turn = None
+        while True:
+            if shanten(held.add(drawn)) < 0:
+                gain = score(held, drawn, "riichi", self_draw=True, riichi=True).gain
+                yield Turn(-1, None, gain)
+                return
+            held = held.add(drawn)
+            if shanten(held) > left:
+                yield Turn(shanten(held), None)
+                return
+            # With a kong, a table's wall has no room for the last turn's whole river.
+            seen = position(held, rivers={"S": " ".join(river[1 - DRAWS :])})
+            advice = advise(seen, draws=left, objective="win", quick=quick)
+            turn = turn or Turn(shanten(held), advice)
+            if not advice.best.startswith("kong"):
+                break
+            held, drawn = _with_kong(held, advice.best[-2:]), tiles.pop()
+        yield turn
+        held = held.remove(advice.best)
+        river.append(advice.best)
+
+
+def _with_kong(held: Hand, tile: str) -> Hand:
+    counts = tuple(0 if number == kind(tile) else n for number, n in enumerate(held.counts))
+    return Hand(counts, melds=(*held.melds, Meld((tile,) * 4, claimed=False)))
+
+
+def walls_of(seed: int, chunk: int, size: int, start: tuple[int, ...]) -> Iterator[Ints]:
+    # RandomState's shuffle is frozen, so a new numpy deals the same walls.
+    random = np.random.RandomState(np.random.SFC64(np.random.SeedSequence(seed, spawn_key=[chunk])))
+    held, rest = (np.repeat(range(KINDS), copies) for copies in (start, COPIES - np.array(start)))
+    return (np.append(held, random.permutation(rest)) for _ in range(size))
 
 
 def _play_chunk(
     seed: int, chunk: int, size: int, start: tuple[int, ...], draws: int, quick: bool
 ) -> Counts:
-    # RandomState's shuffle is frozen, so a new numpy deals the same walls.
-    random = np.random.RandomState(np.random.SFC64(np.random.SeedSequence(seed, spawn_key=[chunk])))
-    held, rest = (np.repeat(range(KINDS), copies) for copies in (start, COPIES - np.array(start)))
     counts = np.zeros((draws + 1, len(SHANTENS), len(FACTS)), np.int64)
-    for _ in range(size):
-        turns = list(_turns(np.append(held, random.permutation(rest)), draws, quick))
-        won, ready = turns[-1][0] < 0, False
-        gain = int(turns[-1][2][GAIN]) * won
-        for turn, (shanten, _, said) in reversed(list(enumerate(turns))):
-            ready |= shanten <= 0
-            counts[turn, shanten + 1] += 1, ready, won, gain, gain**2, *map(round, said * PARTS)
+    for wall in walls_of(seed, chunk, size, start):
+        turns = list(turns_of(wall, draws, quick))
+        won, gain, ready = turns[-1].shanten < 0, turns[-1].gain, False
+        for number, turn in reversed(list(enumerate(turns))):
+            ready |= turn.shanten <= 0
+            said: tuple[float, ...] = (won, won, gain)
+            if turn.advice:
+                said = turn.advice.value_of(turn.advice.best)[:3]
+            facts = 1, ready, won, gain, gain**2, *(round(PARTS * part) for part in said)
+            counts[number, turn.shanten + 1] += facts
     return counts
 
 
 def _solo(runs: Runs) -> Solo:
-    job = Job(_play_chunk, ((0,) * KINDS, DRAWS, True), 0, HANDS, CHUNK, "hands")
+    job = Job(_play_chunk, ((0,) * KINDS, DRAWS, False), 0, HANDS, CHUNK, "hands")
     return Solo(np.array(runs.job("riichi", job)))
 
 

@@ -22,6 +22,7 @@ from mjlab.players.registry import player
 from mjlab.rules.rulesets import SHIPPED, ruleset
 from mjlab.rules.score import score, shanten, useful, waits
 from mjlab.studies.branching import standoffs
+from mjlab.studies.course import rates_of
 from mjlab.studies.forecasts import beliefs, observe
 from mjlab.studies.solo import play_alone
 from mjlab.studies.training import train
@@ -42,6 +43,8 @@ def _advice() -> None:
     after_call(position(_READY, offer="1s"), "chow 123s")
     play("riichi", "fast", 1, start=seen)
     advise(seen), danger(seen), advise(_READY + "5z", draws=3), play_alone(_READY + "5z", 1)
+    melded = position(_READY + "5z", rivers={"W": "1z"}, melds={"W": "[777z]"})
+    advise(melded, objective="place"), advise("147m258p369s12345z", draws=17), rates_of([game])
     beliefs(model_for(game.rules), observe([game]))
 
 

@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from mjlab.decisions.hidden_hands import Opponent, determinise_by_belief
 from mjlab.game.engine import ASKING_CLAIM, ASKING_TURN, OVER, advance
 from mjlab.game.events import Engine
 from mjlab.game.state import Table
 from mjlab.game.view import Scratch, View
-from mjlab.game.walls import determinise, new_hand
+from mjlab.game.walls import new_hand
 from mjlab.hands.readings import NONE
 from mjlab.runs.jit import call_at, inlined, routine
 from mjlab.runs.layout import Record, Rows, copy_record, field
@@ -29,6 +30,7 @@ class Loop(Record):
     scratch: Scratch  # the players' own: the engine's would show them hidden tiles
     start: Table  # each hand begins as a copy of this
     viewer: int  # the seat whose position that is, or NONE if the tiles are still to be dealt
+    opponents: Rows[Opponent] = field(Opponent, 4)  # what the viewer believes of them
     first_move: int  # the viewer's, or NONE to leave it to the player
     wall_streams: Stream = field(np.uint64, 4)  # the parent of one for each wall
     player_streams: Stream = field(np.uint64, 4)  # and of one for each hand
@@ -50,7 +52,7 @@ def _begin_hand(engine: Engine, loop: Loop) -> None:
     else:
         copy_record(engine.table, loop.start)
         branch(loop.wall_streams, wall, engine.scratch.stream)
-        determinise(engine, loop.viewer)
+        determinise_by_belief(engine, loop.viewer, loop.opponents)
     branch(loop.player_streams, loop.hand, loop.scratch.stream)
     if loop.rotates:
         loop.turned = loop.hand % 4

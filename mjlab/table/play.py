@@ -40,8 +40,8 @@ def play(
 
     Unlike players meet each wall in all four seats, so `hands` is rounded up to a multiple of four.
     `record` keeps every hand, and `watch` names more patterns to count. With `start`, every hand
-    goes on from that position, the hidden tiles dealt afresh; the first player has its seat and,
-    if `first` is given, makes that move.
+    goes on from that position, the hidden tiles dealt afresh as `danger` believes them to lie; the
+    first player has its seat and, if `first` is given, makes that move.
     """
     hands = whole_number(hands, "hands", 1, MAX_RECORDED if record else MAX_HANDS)
     seed = whole_number(seed, "seed", 0, MAX_SEED)

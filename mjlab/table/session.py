@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from mjlab.decisions.hidden_hands import read_opponent
+from mjlab.decisions.models import model_for
 from mjlab.game import engine as phases
 from mjlab.game.engine import advance, set_position
 from mjlab.game.events import Engine
@@ -40,6 +42,10 @@ class Session:
             lay_start(self.engine, seating.start)
             loop["start"], loop["rotates"] = self.engine.table, False
             loop["viewer"] = loop["turned"] = seating.start._own["seat"]
+            view, model = seating.start._view, model_for(seating.start.rules)
+            for seat in range(4):
+                if seat != loop["viewer"]:
+                    read_opponent(view, model, seat, loop["opponents"][seat])
         self._play_on = direct(play_on, self.engine, loop, self.counters)
 
     def begin(self, setting: Setting) -> None:

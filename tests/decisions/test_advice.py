@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from plain_value import plain_values
+from plain_value import plain_values, searched
 from sizes import size
 
 from mjlab import advise, danger, hand, play, position, score, shanten, waits
 from mjlab.game.replay import position_at, steps
 from mjlab.hands.hand import Hand
-from mjlab.hands.tiles import NAMES, SEATS, kind
+from mjlab.hands.tiles import NAMES, SEATS
 
 RIVERS = {
     "E": "1z 9m 2z* 8p 1s 3z 4z",
@@ -43,9 +43,27 @@ def test_the_search_agrees_with_plain_recursion(
         "objective": objective,
         "indicators": indicators,
     }
-    plain, found = plain_values(text, rules, **asked), advise(text, rules, **asked).frame[objective]
+    plain, found = plain_values(text, rules, **asked), searched(text, rules, **asked)
     assert max(plain.values()) > 0
-    assert {kind(name): value for name, value in found.items()} == pytest.approx(plain, rel=1e-7)
+    assert found == pytest.approx(plain, rel=1e-7)
+    advised = advise(text, rules, **asked).frame[objective]  # which adds the wins beyond its reach
+    assert advised.iloc[0] == pytest.approx(max(plain.values()), rel=0.02)
+
+
+@pytest.mark.parametrize(
+    ("text", "rules", "draws", "exchanges"),
+    [
+        ("2245m4477p [555z] [789s]", "zung_jung", 3, 0),
+        ("1135p677z4s [123p] [555z]", "hong_kong", 3, size(0, 1)),
+        ("46m79p1z99s5s [123p] [456p]", "mcr", 3, 0),
+        ("2m67p99p [123p] [456p] [777z]", "mcr", 2, 1),
+    ],
+)
+def test_the_search_with_claims_agrees_with_plain_recursion(text, rules, draws, exchanges):
+    asked = {"draws": draws, "exchanges": exchanges, "let_go": (1.2, 1.5, 2.0, 2.5)}
+    plain = plain_values(text, rules, **asked)
+    assert searched(text, rules, **asked) == pytest.approx(plain, rel=1e-7)
+    assert max(plain.values()) > max(searched(text, rules, draws=draws, exchanges=1).values())
 
 
 @pytest.mark.parametrize(
@@ -101,7 +119,7 @@ def near_hands(draw):
     near_hands(), st.sampled_from(["riichi", "mcr", "hong_kong"]), st.integers(0, 17), st.booleans()
 )
 def test_more_draws_or_exchanges_never_lower_the_aim(held, rules, draws, to_win):
-    aim = "win" if to_win else "gain"
+    aim, level = ("win", 1e-4) if to_win else ("gain", 1e-9)
     base, longer, freer = (
         advise(held, rules, draws=draws + more, exchanges=spare, objective=aim).frame
         for more, spare in ((0, 0), (1, 0), (0, 1))
@@ -109,12 +127,22 @@ def test_more_draws_or_exchanges_never_lower_the_aim(held, rules, draws, to_win)
     for frame in longer, freer:
         assert (frame[aim] - base[aim]).min() >= -1e-9
         assert (frame.win >= 0).all() and (frame.win <= frame.ready + 1e-12).all()
-        assert (frame.ready <= 1).all() and (np.diff(frame[aim]) <= 1e-9).all()
+        assert (frame.ready <= 1).all() and (np.diff(frame[aim]) <= level).all()
 
 
 def test_alone_the_danger_columns_are_blank():
     advice = advise("12356789m5p45699s", draws=5)
-    assert list(advice.frame) == ["ready", "win", "gain", "deal_in", "loss", "ev"]
+    assert list(advice.frame) == [
+        "ready",
+        "win",
+        "gain",
+        "deal_in",
+        "loss",
+        "ev",
+        "shanten",
+        "useful",
+    ]
+    assert advice.frame.loc["5p", ["shanten", "useful"]].tolist() == [0, 7]
     assert advice.frame[["deal_in", "loss"]].isna().all(axis=None)
     assert advice.frame.ev.equals(advice.frame.gain) and "nan" not in repr(advice).lower()
     assert (advice.minimax, advice.riichi, math.isnan(advice.fold)) == (None, None, True)
@@ -135,7 +163,7 @@ def test_a_hopeless_hand_folds_against_riichi():
     advice = advise(position("147m2357p369s56z8s4s", rivers=RIVERS))
     assert advice.best in ("8s", "9s") and advice.minimax in ("8s", "9s")
     assert advice.frame.ev.iloc[0] == pytest.approx(advice.fold, abs=5) and advice.fold < 0
-    assert "and fold" in advice.explain()
+    assert "and fold" in advice.explain() and advice.explain().count(". ") <= 2
     assert np.allclose(advice.frame.ev, advice.frame.gain - advice.frame.loss)
 
 

@@ -78,12 +78,14 @@ def plain_belief(f, furiten, public, counts, seat):
                 weight *= 0 if furiten else f["waits_discarded"]
             if passed >> k & 1:
                 weight *= 0 if furiten and public["riichi"][seat] else f["waits_passed"]
+            if counts[k]:
+                weight *= f["waits_held"]
             if public["claims"][seat] and NAMES[k][0] in "19" and k < 27:
                 weight *= f["open_terminal"]
         waits[kinds] += weight
         shapes[shape] += weight
     total = sum(shapes.values())
-    return waits / total, np.array(list(shapes.values())) / total
+    return waits / (total + f["doubt"] * waits), np.array(list(shapes.values())) / total
 
 
 @pytest.fixture(scope="module", params=["riichi", "zung_jung"])

@@ -1,43 +1,61 @@
 import itertools
 import math
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mjlab import advise, danger, position, ruleset
-from mjlab.decisions.outlook import draw_payments, outlook_of, shares_paid
+from mjlab.decisions.judge import Asked, Judge
+from mjlab.decisions.outlook import LOCKED, QUIET, THREATENED
+from mjlab.decisions.payoffs import expected_place, of_draw, of_own_win, of_their_win, payoffs_of
+from mjlab.decisions.rates import rates_for
+from mjlab.hands.tiles import SEATS
 
 RIVERS = {"South": "4z 1m 1m 7z 1s 6z 1p 5z", "West": "9s 1z 8p 2z 1p 5z 2m 6z!"}
+RIICHI, HAND = ruleset("riichi"), "4999m 345789p 3499s"
+
+
+def payoffs(rules="riichi", seat="S", hands_left=None, **given):
+    return payoffs_of(position(HAND, rules, seat=seat, rivers={}, **given), hands_left, 5000.0)
 
 
 @pytest.mark.parametrize(
     ("rules", "stake", "winner", "seat", "shares"),
     [
-        ("riichi", 8000, 2, 1, (2000, 0)),
-        ("riichi", 8000, 2, 0, (4000, 0)),
-        ("riichi", 12000, 0, 1, (4000, 0)),
-        ("mcr", 20, 2, 1, (20, 8)),
+        ("riichi", 8000, 2, 1, (8000, 2000, 0)),
+        ("riichi", 8000, 2, 0, (8000, 4000, 0)),
+        ("riichi", 12000, 0, 1, (12000, 4000, 0)),
+        ("mcr", 20, 2, 1, (20, 20, 8)),
     ],
 )
 def test_shares_of_another_players_win(rules, stake, winner, seat, shares):
-    assert shares_paid(ruleset(rules).record, stake, winner, seat) == pytest.approx(shares)
+    own, record = payoffs(rules, SEATS[seat]), ruleset(rules).record
+    paid = [-of_their_win(record, own, float(stake), winner, payer, 0) for payer in (seat, -1, 3)]
+    assert paid == pytest.approx(shares, rel=0.02)
 
 
-@settings(derandomize=True, deadline=None, max_examples=30)
-@given(st.tuples(*[st.floats(0, 1)] * 3))
-def test_draw_payments_agree_with_counting_cases(ready):
+def plain_draw(ready):
     received = paid = 0
     for case in itertools.product((0, 1), repeat=3):
         chance = math.prod(p if is_ready else 1 - p for p, is_ready in zip(ready, case))
         received += chance * (3000, 1500, 1000, 0)[sum(case)]
         paid += chance * (0, 1000, 1500, 3000)[sum(case)]
-    assert draw_payments(3000, ready) == pytest.approx((received, paid))
+    return received, paid
+
+
+@settings(derandomize=True, deadline=None, max_examples=30)
+@given(st.tuples(*[st.floats(0, 1)] * 3))
+def test_draw_payments_agree_with_counting_cases(ready):
+    own = payoffs(seat="E")
+    received, paid = (of_draw(RIICHI.record, own, np.array([me, *ready]), 0) for me in (1.0, 0.0))
+    assert (received, -paid) == pytest.approx(plain_draw(ready))
 
 
 def test_the_last_discard_is_worth_the_draw_payment():
-    seen = position("4999m 345789p 3499s", rivers=RIVERS, left=0)
-    received, paid = draw_payments(3000, danger(seen).opponents.ready)
+    seen = position(HAND, rivers=RIVERS, left=0)
+    received, paid = plain_draw(danger(seen).opponents.ready)
     advice = advise(seen)
     push, fold = advice.frame.loc["4m"], advice.frame.loc["9s"]
     assert push.gain == pytest.approx((1 - push.deal_in) * (received + 250))
@@ -46,15 +64,16 @@ def test_the_last_discard_is_worth_the_draw_payment():
 
 
 def test_a_locked_hand_pays_for_others_wins_until_it_wins():
-    rivers = RIVERS | {"South": RIVERS["South"] + "!"}
-    seen = position("999m 345789p 3499s", rivers=rivers)
-    outlook = outlook_of(danger(seen), 1, 0.0)[0]
-    outs, unseen = 8, sum(seen.unseen.values())
-    passes = (1 - outs / unseen) ** (1.8 * 0.7)
-    later = (1 - outlook.ends[0]) * (1 - outs / unseen) * outlook.losses[0]
-    assert outlook.tolls[0] > 0
+    seen = position("999m 345789p 3499s", rivers=RIVERS | {"South": RIVERS["South"] + "!"})
+    turns = Judge(seen, 1, Asked(False, None, 1, 6, None)).outlook["turns"][:, LOCKED, 0]
+    rates, unseen = rates_for(RIICHI), sum(seen.unseen.values())
+    outs = 4 * (rates["claimed_win"] * rates["wary"])[:2].sum()  # the 5s and the 2s
+    later = (1 - turns["ends"]) * (1 - 8 / unseen) * turns["loss"]
+    losses = (1 - outs / (3 * unseen)) ** 3 * (turns["ends"] * turns["toll"] + later)
+    declares = turns["declares"][QUIET]
+    assert 0 < declares < 0.2 and losses[THREATENED] > losses[QUIET] > 0
     assert advise(seen, draws=1).frame.loss["pass"] == pytest.approx(
-        passes * (outlook.tolls[0] + later)
+        (1 - declares) * losses[QUIET] + declares * losses[THREATENED]
     )
 
 
@@ -63,3 +82,26 @@ def test_with_no_threat_passing_is_not_a_fold():
     advice = advise(position("12367m 55p 1345s 77z", offer="7z", rivers=rivers))
     row = advice.frame.loc["pass"]
     assert row.win > 0.1 and row.ev > advice.fold and "and fold" not in advice.explain("pass")
+
+
+@settings(derandomize=True, deadline=None, max_examples=40)
+@given(st.lists(st.integers(1, 6), min_size=4, max_size=4), st.integers(0, 7))
+def test_the_four_expected_places_add_up_to_ten(tens, hands):
+    scores = dict(zip("ESWN", (10_000 * n for n in tens)))
+    places = [
+        expected_place(payoffs(seat=seat, hands_left=0, scores=scores), hands) for seat in "ESWN"
+    ]
+    assert sum(places) == pytest.approx(10)
+    if not hands:  # South dealt first, and East deals last
+        ranked = sorted("SWNE", key=lambda seat: -scores[seat])
+        assert places == [ranked.index(seat) + 1 for seat in "ESWN"]
+
+
+def test_in_the_last_hand_a_win_counts_by_the_places_that_it_passes():
+    own = payoffs(hands_left=0, scores={"E": 10_000, "S": 29_000, "W": 38_000, "N": 23_000})
+    # Drawn, a mangan closes 10,000 on West. On a discard it closes 8,000, unless West pays.
+    short, drawn, claimed = (
+        own["place"] - of_own_win(RIICHI.record, own, *win)
+        for win in [(1000, True), (2000, True), (2000, False)]
+    )
+    assert (short, drawn, claimed) == pytest.approx((2, 1, 5 / 3), abs=1e-4)

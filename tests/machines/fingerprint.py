@@ -11,11 +11,11 @@ import sys
 import numpy as np
 
 import mjlab
+from mjlab.decisions.aims import valuation
+from mjlab.decisions.aims.plans import plan_for
 from mjlab.decisions.cfr import solve
 from mjlab.decisions.miniature import Miniature
 from mjlab.game.replay import position_at
-from mjlab.players import valuation
-from mjlab.players.plans import plan_for
 from mjlab.rules.rulesets import SHIPPED
 
 

@@ -101,7 +101,8 @@ def test_determinisations_hold_every_tile_and_follow_the_belief():
         believed += danger(position)._beliefs["waits"][other - (other > me)].tolist()
     believed, sampled = np.array(believed), np.array(sampled)
     assert np.corrcoef(believed, sampled)[0, 1] > 0.9
-    assert sampled.sum() == pytest.approx(believed.sum(), rel=0.15)
+    shares = believed / (1 - model_for(rules)["factor"]["doubt"] * believed)  # before the discount
+    assert sampled.sum() == pytest.approx(shares.sum(), rel=0.15)
     assert sampled[believed == 0].max() < 0.01
 
 

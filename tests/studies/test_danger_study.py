@@ -82,3 +82,9 @@ def test_the_model_beats_the_table_and_ranks_tiles_as_published():
     assert min(map(found.rank_correlation, check.PLAYERS)) >= 0.9
     with pytest.raises(ValueError, match="zung_jung"):
         found.reliability("classical")
+
+
+@pytest.mark.parametrize("rules", check.CHECKS)
+def test_among_defenders_every_band_from_one_percent_comes_true_within_a_fifth(rules):
+    bands = study("danger").reliability(rules, "defenders").query("forecast >= 0.01")
+    assert len(bands) == 7 and (bands.happened / bands.forecast).between(0.8, 1.2).all()

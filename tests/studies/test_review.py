@@ -25,12 +25,14 @@ def test_a_player_who_follows_the_advice_gives_up_nothing():
 
 
 def test_a_large_cost_is_the_gap_in_the_full_searchs_table(games):
-    mine = review(games, hand=7)
-    one = mine.decision(0)
-    seen = position_at(games[7], one.step, mine.frame.seat[0])
-    quick, full = (advise(seen, quick=quick).frame.ev for quick in (True, False))
-    assert one.cost == pytest.approx(full.max() - full[one.played])
-    assert quick.max() - quick[one.played] > one.cost > RECHECK
+    mine, differences = review(games, hand=4), []
+    for number in mine.frame.index[mine.frame.cost > RECHECK]:
+        one = mine.decision(number)
+        seen = position_at(games[4], one.step, mine.frame.seat[number])
+        quick, full = (advise(seen, quick=quick).frame.ev for quick in (True, False))
+        assert one.cost == pytest.approx(full.max() - full[one.played])
+        differences.append(abs(quick.max() - quick[one.played] - one.cost))
+    assert max(differences) > 1
     assert mine.costliest(1).index[0] == mine.frame.cost.idxmax()
     assert "in 1 of 14 hands" in mine.summary()
 

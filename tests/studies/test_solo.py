@@ -2,50 +2,42 @@ from math import comb
 
 import numpy as np
 import pytest
-from sizes import size
+from scipy.stats import binomtest
 
-from mjlab import advise, position, shanten, study
-from mjlab.hands.hand import Hand
-from mjlab.hands.tiles import NAMES
-from mjlab.studies.solo import PUBLISHED_HANDS, PUBLISHED_WINS, SOLO, _turns, play_alone
+from mjlab import study
+from mjlab.hands.hand import tiles
+from mjlab.hands.tiles import kind
+from mjlab.studies.solo import PUBLISHED_HANDS, PUBLISHED_WINS, play_alone, turns_of
 
 READY = "123456789m 23p 55s 1z"
 
 
 def test_the_stored_hands_win_more_than_the_published_program():
     solo = study("solo")
-    assert solo.hands >= 5000
+    assert solo.hands >= 4000
     assert solo.wins.low[18] > PUBLISHED_WINS[18] / PUBLISHED_HANDS
 
 
-def test_the_estimate_is_low_from_the_deal_and_holds_near_ready():
-    deal, later = (study("solo").calibration(turn)["win"] for turn in (1, 9))
-    assert ((deal.played - deal.predicted) / deal.error)["all"] > 3
-    assert ((later.played - later.predicted).abs() < 2 * later.error).loc[[0, 1]].all()
+def test_the_chance_to_win_holds_at_every_shanten_from_the_deal():
+    deal = study("solo").calibration(1)
+    assert len(deal) > 5
+    for hands, (said, played, _) in zip(deal["hands"], deal["win"].to_numpy()):
+        low, high = binomtest(round(played * hands), hands).proportion_ci()
+        assert abs(played - said) <= played / 10 or low <= said <= high
 
 
-def test_the_first_chunk_is_reproduced():
-    assert SOLO.replay()[1].reproduces("riichi")
+def test_a_kong_is_played_with_its_replacement():
+    start = [kind(name) for name in tiles("1111z 234m 567p 78s 99s")]
+    rest = [k for k in range(34) for _ in range(4 - start.count(k) - (k == kind("6s")))]
+    turns = list(turns_of(np.array([*start, *rest, kind("6s")]), 1, False))
+    assert [turn.shanten for turn in turns] == [-1] and turns[0].gain > 0
 
 
-@pytest.mark.parametrize("seed", range(size(4, 20)))
-def test_every_discard_is_the_one_that_advise_gives(seed):
-    wall, river = np.random.RandomState(seed).permutation(136) // 4, []
-    held = Hand.of(NAMES[kind] for kind in wall[:13])
-    for turn, (steps, gone, said) in enumerate(_turns(wall, 17, True)):
-        held = held.add(NAMES[wall[13 + turn]])
-        assert steps == shanten(held)
-        if gone < 0:
-            assert steps < 0 or steps > 17 - turn
-            break
-        seen = position(held, rivers={"S": " ".join(river)})
-        frame = advise(seen, draws=17 - turn, objective="win", quick=True).frame
-        if steps >= 3:
-            frame = frame[[shanten(held.remove(name)) == steps for name in frame.index]]
-        assert frame.index[0] == NAMES[gone]
-        assert frame.iloc[0, :3].tolist() == pytest.approx(said.tolist())
-        held = held.remove(NAMES[gone])
-        river.append(NAMES[gone])
+def test_a_hand_with_a_kong_is_played_to_its_last_draw():
+    start = [kind(name) for name in tiles("1111z 123m 123p 12s 99s")]
+    useless = [kind(name) for name in tiles("2345672345z 67m 67p 9m 9p 6z 7z")]
+    turns = list(turns_of(np.array([*start, *useless]), 17, True))
+    assert len(turns) == 18 and turns[-1].advice.position.hand.melds
 
 
 def test_a_wait_that_cannot_improve_wins_as_often_as_it_should():

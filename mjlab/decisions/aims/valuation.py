@@ -9,8 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mjlab.decisions.belief import CLAIMED_WIN, URA, WARY
+from mjlab.decisions.aims.plans import MAX_AIMS, QUANTILES, Aim, Plan
+from mjlab.decisions.aims.shortfall import Tiles, shortfall, with_melds
+from mjlab.decisions.belief import CLASS_OF
 from mjlab.decisions.graph import KEPT
+from mjlab.decisions.tuned import TUNED
 from mjlab.game.masks import copies, layers_of, unseen_copies, unseen_of
 from mjlab.game.moves import may_declare
 from mjlab.game.state import give, plainest, take
@@ -28,9 +31,6 @@ from mjlab.hands.kernels import useful as measure_tiles
 from mjlab.hands.readings import NONE
 from mjlab.hands.shapes import STANDARD
 from mjlab.hands.tiles import ALL_KINDS, HONOR_KINDS, KINDS
-from mjlab.players.plans import MAX_AIMS, QUANTILES, Aim, Plan
-from mjlab.players.shortfall import Tiles, shortfall, with_melds
-from mjlab.players.tuned import TUNED
 from mjlab.rules.features import RIICHI, SELF_DRAW
 from mjlab.rules.record import RuleRecord
 from mjlab.rules.scoring import describe_best, worth_of
@@ -41,6 +41,7 @@ from mjlab.runs.jit import inlined, routine
 from mjlab.runs.layout import Floats, Ints, Record, field
 
 _USUAL, _LEGAL_SHARE = np.array(TUNED.usual_useful), np.array(TUNED.legal_share)
+_LET_GO = TUNED.claimed_win * np.array(TUNED.let_go)[CLASS_OF]  # by kind
 FARTHEST = len(_USUAL) - 1  # tiles missing from either part of an aim
 # [tiles missing, useful tiles now]: how many times the usual number a hand has at its later steps.
 _LATER = power(np.arange(4 * KINDS + 1) / _USUAL[:, None], TUNED.carry_over)
@@ -55,9 +56,18 @@ class Valuation(Record):
 
     values: Floats = field(np.float64, KINDS + 1)  # the expected gain
     best: Floats = field(np.float64, KINDS + 1)  # that of the best aim alone
-    chances: Floats = field(np.float64, KINDS + 1)  # of winning on that aim
+    chances: Floats = field(np.float64, KINDS + 1)  # of winning that aim's race
     shantens: Ints = field(np.int64, KINDS + 1)
     declarations: int  # the discards after which riichi is better than silence
+    # Over all aims together
+    wins: Floats = field(np.float64, KINDS + 1)  # the chance to win
+    gains: Floats = field(np.float64, KINDS + 1)  # and that times the gain, without the stake
+    missing: Ints = field(np.int64, KINDS + 1)  # the tiles that the best aim lacks
+    # What advice may ask for. Zeros ask for nothing.
+    alone: int  # no tile can be claimed
+    searched: int  # aims that lack no more tiles than this are left out
+    step_back: float  # the share of an aim's chance that outlives a step back
+    widening: Floats = field(np.float64, KINDS + 1)  # the share that spare tiles add to a chance
     # The position
     stake: float  # what any win is worth for stopping the others
     turns: float  # left to the seat
@@ -67,6 +77,11 @@ class Valuation(Record):
     promise: Floats = field(np.float64, MAX_AIMS)
     race: Floats = field(np.float64, FARTHEST + 1)
     spare: Ints = field(np.uint8, KINDS)
+
+
+class Prize(NamedTuple):
+    gain: float
+    stake: float  # what the win is worth besides, for stopping the others
 
 
 class Need(NamedTuple):
@@ -101,18 +116,18 @@ def wanted_gain(view: View, plan: Plan, tile: int, how: int) -> int:
 
 
 @inlined
-def _prize(view: View, plan: Plan, totals: Ints, sure: int, dora: int, stake: float) -> float:
-    """The mean gain of an aim's legal sample hands, cut if few of them are legal."""
+def _prize(view: View, plan: Plan, totals: Ints, sure: int, dora: int) -> tuple[float, float]:
+    """What is left of an aim when few of its sample hands are legal, and their mean gain."""
     legal, gains = 0, 0.0
     for total in totals:
         if total != NONE and total + sure >= view.rules.minimum:
             legal += 1
             gains += typical_gain(view.rules, plan, view.own.seat, total + sure + dora)
-    return _LEGAL_SHARE[legal] * (gains / max(legal, 1) + stake)
+    return _LEGAL_SHARE[legal], gains / max(legal, 1)
 
 
 @inlined
-def _hazard(valuation: Valuation, missing: int) -> float:
+def hazard_of(valuation: Valuation, missing: int) -> float:
     """The chance each turn that time runs out, by another's win or with the wall, in tiles."""
     chance = TUNED.hazard + TUNED.wall_hazard * np.sqrt(missing) / valuation.turns
     return chance * valuation.unseen
@@ -131,7 +146,7 @@ def _race(valuation: Valuation, bound: Need, free: Need) -> float:
         return 0.0
     if missing > valuation.turns * free.speed + TUNED.spare_turns:
         return 0.0
-    chances, hazard = valuation.race, _hazard(valuation, missing)  # P(a, b), for one a at a time
+    chances, hazard = valuation.race, hazard_of(valuation, missing)  # P(a, b), for one a at a time
     later = _LATER[free.missing, free.useful]
     chances[0] = 1.0
     for a in range(bound.missing + 1):
@@ -141,20 +156,26 @@ def _race(valuation: Valuation, bound: Need, free: Need) -> float:
         for b in range(0 if a else 1, free.missing + 1):
             for_b = free.useful if b == free.missing else later * _USUAL[b]
             last = a + b == 1
-            x = for_a * (1 + CLAIMED_WIN if last else bound.speed) if a else 0.0
-            y = for_b * (1 + CLAIMED_WIN if last else free.speed) if b else 0.0
+            x = for_a * (1 + TUNED.claimed_win if last else bound.speed) if a else 0.0
+            y = for_b * (1 + TUNED.claimed_win if last else free.speed) if b else 0.0
             reached = (x * chances[b] if a else 0.0) + (y * chances[b - 1] if b else 0.0)
             chances[b] = reached / (x + y + hazard)
     return chances[free.missing]
 
 
 @inlined
-def _credit(valuation: Valuation, kind: int, chance: float, prize: float) -> None:
+def _credit(
+    valuation: Valuation, kind: int, race: float, share: float, prize: Prize, missing: int
+) -> None:
     """Aims add as squares: a second good aim is worth something, but less than the first."""
-    value = chance * prize
+    chance = race * share
+    value = chance * (prize.gain + prize.stake)
     valuation.values[kind] += value * value
+    valuation.wins[kind] += value * chance
+    valuation.gains[kind] += value * chance * prize.gain
     if value > valuation.best[kind]:
-        valuation.best[kind], valuation.chances[kind] = value, chance
+        valuation.best[kind], valuation.chances[kind] = value, race
+        valuation.missing[kind] = missing
 
 
 @routine
@@ -168,7 +189,7 @@ def _value_waits(view: View, plan: Plan, gone: int, waits: int, valuation: Valua
     tile = NONE if gone == KEPT else plainest(own, gone)
     if tile != NONE:
         take(own, tile)
-    chance, prize, hazard = 0.0, 0.0, _hazard(valuation, 1)
+    chance, prize, hazard = 0.0, 0.0, hazard_of(valuation, 1)
     for declared in range(2 if may_declare(view) else 1):
         outs, gains, kinds = 0.0, 0.0, waits
         while kinds:
@@ -180,16 +201,18 @@ def _value_waits(view: View, plan: Plan, gone: int, waits: int, valuation: Valua
                 how = (RIICHI if declared else 0) | (0 if claimed else SELF_DRAW)
                 gain = wanted_gain(view, plan, kind, how)
                 if gain != NONE:
-                    share = left * (CLAIMED_WIN * (WARY if declared else 1) if claimed else 1)
+                    share = left * (
+                        _LET_GO[kind] * (TUNED.wary if declared else 1) if claimed else 1
+                    )
                     outs, gains = outs + share, gains + share * (gain + valuation.stake)
         if declared:
-            gains = gains * (URA if rules.wall_dora else 1) - rules.play_riichi * hazard
+            gains = gains * (TUNED.ura if rules.wall_dora else 1) - rules.play_riichi * hazard
         if gains / (outs + hazard) > chance * prize:
             chance, prize = outs / (outs + hazard), gains / outs
             valuation.declarations |= declared << gone
     if tile != NONE:
         give(own, tile)
-    _credit(valuation, gone, chance, prize)
+    _credit(valuation, gone, chance, 1.0, Prize(prize - valuation.stake, valuation.stake), 1)
 
 
 @routine
@@ -249,35 +272,46 @@ def _pursue(
         lent = lowest((HONOR_KINDS & ~bound.spare[0]) | (1 << (KINDS - 1)))
         spare[lent], usable = 2, usable & ~(1 << lent)
     shanten, useful = measure_tiles(view.tables, spare, sets, aim.shapes)
+    missing = bound.missing + shanten + 1
+    if valuation.searched and missing <= valuation.searched:
+        return
     if discards != (1 << KEPT):
         measure_each(view.tables, spare, sets, aim.shapes, scratch.shantens, scratch.useful)
 
-    bound_tiles = copies(bound.useful, tiles.unseen)
-    for opened in range(int(public.claims[own.seat] > 0), 2):
-        prize = _prize(view, plan, aim.totals[opened], bound.sure, dora, valuation.stake)
-        prize *= URA if rules.wall_dora and rules.play_riichi and not opened else 1
-        for_bound = Need(bound.missing, bound_tiles, bound.speed if opened else 1.0)
-        kinds, raced, chance = discards if prize else 0, NONE, 0.0
+    bound_tiles, is_open = copies(bound.useful, tiles.unseen), int(public.claims[own.seat] > 0)
+    any_tile_serves = aim.allowed == ALL_KINDS and aim.shapes == STANDARD
+    for opened in range(is_open, is_open + 1 if valuation.alone else 2):
+        legal, gain = _prize(view, plan, aim.totals[opened], bound.sure, dora)
+        luck = TUNED.ura if rules.wall_dora and rules.play_riichi and not opened else 1.0
+        claims = opened and not valuation.alone
+        for_bound = Need(bound.missing, bound_tiles, bound.speed if claims else 1.0)
+        kinds, raced, chance = discards if legal else 0, NONE, 0.0
         while kinds:
             kind, kinds = pop_lowest(kinds)
             from_free = ((bound.spare[0] & usable) >> kind) & 1
-            if from_free and scratch.shantens[kind] > shanten:
-                continue  # a step back only looks wide: its useful tiles lead here again
-            free_tiles = copies(
-                (scratch.useful[kind] if from_free else useful) & usable, tiles.unseen
-            )
+            # A step back only looks wide: its useful tiles lead here again.
+            steps_back = from_free and scratch.shantens[kind] > shanten
+            if steps_back and not valuation.step_back:
+                continue
+            free_useful = scratch.useful[kind] if from_free and not steps_back else useful
+            free_tiles = copies(free_useful & usable, tiles.unseen)
             if free_tiles != raced:
-                for_free = Need(shanten + 1, free_tiles, TUNED.free_speed if opened else 1.0)
+                for_free = Need(shanten + 1, free_tiles, TUNED.free_speed if claims else 1.0)
                 raced, chance = free_tiles, _race(valuation, for_bound, for_free)
-            weight = 1.0
-            if kind != KEPT and not ((bound.spare[0] >> kind) & 1):
-                weight = TUNED.set_back
-            elif bound.missing + shanten <= 0:  # `_value_waits` has counted the hand as it is
-                weight = TUNED.improves
+            share, worth = legal, luck
+            if steps_back:
+                share *= valuation.step_back
+            elif kind != KEPT and not ((bound.spare[0] >> kind) & 1):
+                share *= TUNED.set_back
+            elif missing <= 1:  # `_value_waits` has counted the hand as it is
+                share *= TUNED.improves
+            elif any_tile_serves:
+                share *= 1 + valuation.widening[kind]
             if kind != KEPT and (aim.allowed >> kind) & 1:
                 for _ in range(public.dora[kind] + (plainest(own, kind) != kind)):
-                    weight *= TUNED.dora_lost
-            _credit(valuation, kind, chance, prize * weight)
+                    worth *= TUNED.dora_lost
+            prize = Prize(gain * worth, valuation.stake * worth)
+            _credit(valuation, kind, chance, share, prize, missing)
 
 
 @routine
@@ -293,18 +327,19 @@ def value_hand(view: View, plan: Plan, haste: float, discards: int, valuation: V
     valuation.dora, valuation.declarations = dora_held(view, public.indicators) + reds_held(view), 0
     for kind in range(KINDS + 1):
         valuation.values[kind] = valuation.best[kind] = valuation.chances[kind] = 0
+        valuation.wins[kind] = valuation.gains[kind] = valuation.missing[kind] = 0
 
     if discards == (1 << KEPT):
         shanten, waits = measure(view)
         valuation.shantens[KEPT] = shanten
-        if shanten == 0:
+        if shanten == 0 and not valuation.searched:
             _value_waits(view, plan, KEPT, waits, valuation)
     else:
         shanten, kinds = measure_discards(view, own.counts), discards
         while kinds:
             kind, kinds = pop_lowest(kinds)
             valuation.shantens[kind] = scratch.shantens[kind]
-            if scratch.shantens[kind] == 0:
+            if scratch.shantens[kind] == 0 and not valuation.searched:
                 _value_waits(view, plan, kind, scratch.useful[kind], valuation)
 
     _screen(view, plan, shanten, tiles, valuation)
@@ -319,4 +354,7 @@ def value_hand(view: View, plan: Plan, haste: float, discards: int, valuation: V
         elif rank:
             break
     for kind in range(KINDS + 1):
-        valuation.values[kind] = np.sqrt(valuation.values[kind])
+        value = valuation.values[kind] = np.sqrt(valuation.values[kind])
+        if value:
+            valuation.wins[kind] /= value
+            valuation.gains[kind] /= value

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from mjlab import ruleset, score
+from mjlab.decisions.aims.finding import aims_of, counts_of, pool
 from mjlab.hands.readings import KIND, NONE, PAIR, PUNG
 from mjlab.hands.tiles import NAMES
-from mjlab.players.aims import aims_of, counts_of, pool
 from mjlab.rules.patterns import Pattern, find
 
 

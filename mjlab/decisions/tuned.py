@@ -1,6 +1,7 @@
-"""The built-in players' tuned constants, set by play against `fast`, under four rule sets.
+"""The tuned constants of the aims and the built-in players.
 
-Users' own settings, such as haste and caution, are the habits of a `Player`.
+They were set by play against `fast`, under four rule sets. Users' own settings, such as haste and
+caution, are the habits of a `Player`.
 """
 
 from typing import NamedTuple
@@ -17,11 +18,18 @@ class Tuned(NamedTuple):
     wall_hazard: float = 0.8  # and the wall's share, × √(tiles missing) ÷ turns left
     spare_turns: float = 1.5  # an aim is hopeless if it lacks this many more than it can get
 
+    # How a ready hand wins: see `valuation._value_waits`
+    claimed_win: float = 1.8  # chances to win on a discard, for each to draw the tile,
+    let_go: tuple[float, ...] = (0.85, 1.05, 1.3, 2.0)  # times this, from middle tiles to honors
+    wary: float = 0.7  # what is left of those against a riichi
+    ura: float = 1.25  # what ura dora and ippatsu multiply a riichi by
+
     # What an aim is worth: see `valuation._prize` and `_pursue`
     # The share of its prize, by how many of its eight sample hands meet the minimum.
     legal_share: tuple[float, ...] = (0.0, 0.01, 0.05, 0.2, 0.45, 0.7, 0.85, 0.95, 1.0)
     set_back: float = 0.25  # what is left of it after discarding a tile that it needs,
     dora_lost: float = 0.72  # and after discarding a dora
+    step_back: float = 0.5  # advice only: what is left of it after a step back
     improves: float = 0.35  # what it adds to a hand that is ready already
 
     # Which aims are looked at closely: see `valuation._screen`

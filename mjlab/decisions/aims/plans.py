@@ -6,10 +6,10 @@ from itertools import product
 
 import numpy as np
 
+from mjlab.decisions.aims.finding import SAMPLES, SETS, TILES_OF, Array, aims_of, counts_of, pool
 from mjlab.hands import shapes
 from mjlab.hands.readings import CLAIMED, HONORS, KIND, NONE, PAIR, PUNG, SHAPE
 from mjlab.hands.tiles import ALL_KINDS, KINDS, kinds_in, mask_of
-from mjlab.players.aims import SAMPLES, SETS, TILES_OF, Array, aims_of, counts_of, pool
 from mjlab.rules.features import RIICHI, SELF_DRAW, WinRecord
 from mjlab.rules.patterns import Pattern
 from mjlab.rules.payments import pay

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
+from mjlab.decisions.aims.plans import Aim, Plan
+from mjlab.decisions.tuned import TUNED
 from mjlab.game.masks import RUN, Layers, kinds_of
 from mjlab.game.state import Public
 from mjlab.game.view import View
 from mjlab.hands.readings import KIND, NONE, PAIR, PUNG
 from mjlab.hands.tiles import ALL_KINDS
-from mjlab.players.plans import Aim, Plan
-from mjlab.players.tuned import TUNED
 from mjlab.runs.bits import lowest, pop_lowest, popcount
 from mjlab.runs.jit import inlined, routine
 

@@ -1,0 +1,173 @@
+"""What each ending of a hand is worth to a seat: its gain, or the places that it gains.
+
+With n hands to come, the seat finishes below another with chance
+1 ÷ (1 + exp(its lead ÷ (swing × √n))). With none to come, the scores decide it.
+"""
+
+import numpy as np
+
+from mjlab.game.position import Position
+from mjlab.hands.readings import NONE
+from mjlab.rules.payments import pay
+from mjlab.rules.record import RuleRecord
+from mjlab.runs.arithmetic import exp
+from mjlab.runs.jit import inlined, routine
+from mjlab.runs.layout import Floats, Ints, Record, field
+
+# A place turns on the size of a win, so a believed stake stands for a spread of sizes. These are
+# roughly those of riichi's wins, from 1,600 to a limit hand. Their mean is 1.
+_SIZES = (0.25, 0.45, 0.8, 1.2, 1.85, 2.6, 4.85)
+_SHARES = (0.17, 0.2, 0.18, 0.26, 0.14, 0.04, 0.01)
+_TIE_BREAK = 1e-6  # places for a swing's worth of points: where the place is settled, points count
+
+
+class Payoffs(Record):
+    seat: int
+    counters: int
+    deposits: int  # on the table
+    # The match
+    for_place: int
+    scores: Ints = field(np.int64, 4)
+    hands_left: int  # deals after this one
+    swing: float
+    repeat_on_win: int
+    repeat_on_draw: int
+    busts: int  # a score below zero ends it
+    place: float  # expected, as the scores stand
+    # The working
+    paid: Ints = field(np.int64, 4)
+    gains: Floats = field(np.float64, 4)
+
+
+def payoffs_of(seen: Position, hands_left: int | None, swing: float) -> Payoffs:
+    """With `hands_left` None, the seat plays for gain."""
+    payoffs, settings = Payoffs(), seen.rules.settings
+    payoffs["seat"], payoffs["counters"] = seen._own["seat"], seen._public["counters"]
+    payoffs["deposits"] = seen._public["deposits"] if seen.opposed else 0
+    if hands_left is not None:
+        payoffs["for_place"], payoffs["scores"] = True, seen._public["scores"]
+        payoffs["hands_left"], payoffs["swing"] = hands_left, swing
+        payoffs["repeat_on_win"] = settings["match.repeat_on_win"]
+        payoffs["repeat_on_draw"] = settings["match.repeat_on_draw"]
+        payoffs["busts"] = settings["match.start"] > 0
+        payoffs["place"] = expected_place(payoffs, hands_left + 1)
+    return payoffs
+
+
+@routine
+def expected_place(payoffs: Payoffs, hands: int) -> float:
+    """After `payoffs.gains`, with so many hands to come. A tie goes to whoever dealt first."""
+    scores, gains, seat = payoffs.scores, payoffs.gains, payoffs.seat
+    for other in range(4):
+        if payoffs.busts and scores[other] + gains[other] < 0:
+            hands = 0
+    place, first_dealer = 1.0, payoffs.hands_left + 1
+    for other in range(4):
+        lead = scores[seat] + gains[seat] - scores[other] - gains[other]
+        if other == seat:
+            continue
+        if hands:
+            place += 1 / (1 + exp(min(max(lead / (payoffs.swing * np.sqrt(hands)), -40.0), 40.0)))
+        elif lead < 0 or (lead == 0 and (other - first_dealer) % 4 < (seat - first_dealer) % 4):
+            place += 1
+    return place
+
+
+@inlined
+def _of_gains(payoffs: Payoffs, dealer_stays: bool) -> float:
+    gain = payoffs.gains[payoffs.seat]
+    if not payoffs.for_place:
+        return gain
+    place = expected_place(payoffs, payoffs.hands_left + dealer_stays)
+    return payoffs.place - place + _TIE_BREAK * gain / payoffs.swing
+
+
+@routine
+def _pay(rules: RuleRecord, payoffs: Payoffs, worth: int, winner: int, discarder: int) -> None:
+    for seat in range(4):
+        payoffs.paid[seat] = 0
+    pay(rules, worth, winner, discarder, payoffs.counters, payoffs.paid)
+
+
+@routine
+def _of_payment(payoffs: Payoffs, scale: float, winner: int, deposit: int) -> float:
+    """Of `paid` × `scale`, when the seat has staked this deposit since the position."""
+    for seat in range(4):
+        payoffs.gains[seat] = scale * payoffs.paid[seat]
+    payoffs.gains[payoffs.seat] -= deposit
+    payoffs.gains[winner] += payoffs.deposits + deposit
+    return _of_gains(payoffs, winner == 0 and payoffs.repeat_on_win != 0)
+
+
+@routine
+def of_own_win(rules: RuleRecord, payoffs: Payoffs, worth: int, self_drawn: bool) -> float:
+    """A win on a discard comes from each of the three seats equally often."""
+    seat, found, ways = payoffs.seat, 0.0, 1 if self_drawn else 3
+    for step in range(1, ways + 1):
+        _pay(rules, payoffs, worth, seat, NONE if self_drawn else (seat + step) % 4)
+        found += _of_payment(payoffs, 1.0, seat, 0)
+    return found / ways
+
+
+@inlined
+def _worth_costing(rules: RuleRecord, payoffs: Payoffs, stake: float, winner: int) -> int:
+    """The least worth for which the seat would pay the winner this much, by bisection."""
+    low, high = 1, int(stake) + 1
+    while low < high:
+        middle = (low + high) // 2
+        for seat in range(4):
+            payoffs.paid[seat] = 0
+        pay(rules, middle, winner, payoffs.seat, 0, payoffs.paid)
+        low, high = (low, middle) if -payoffs.paid[payoffs.seat] >= stake else (middle + 1, high)
+    return low
+
+
+@routine
+def of_their_win(
+    rules: RuleRecord, payoffs: Payoffs, stake: float, winner: int, discarder: int, deposit: int
+) -> float:
+    """Of a win that would cost the seat `stake`, on average, were it the discarder."""
+    found, sizes = 0.0, len(_SIZES) if payoffs.for_place else 1
+    for size in range(sizes):
+        cost = stake * (_SIZES[size] if payoffs.for_place else 1.0)
+        worth = _worth_costing(rules, payoffs, cost, winner)
+        for seat in range(4):
+            payoffs.paid[seat] = 0
+        pay(rules, worth, winner, payoffs.seat, 0, payoffs.paid)
+        scale = cost / max(-payoffs.paid[payoffs.seat], 1)  # a mean lies between two worths
+        _pay(rules, payoffs, worth, winner, discarder)
+        share = _SHARES[size] if payoffs.for_place else 1.0
+        found += share * _of_payment(payoffs, scale, winner, deposit)
+    return found
+
+
+@routine
+def of_prize(rules: RuleRecord, payoffs: Payoffs, gain: float) -> float:
+    """Of a win of the seat's own that collects so much on average, a third of the time by draw."""
+    seat, found = payoffs.seat, 0.0
+    for size in range(len(_SIZES)):
+        for way in range(3):
+            # A large worth shows how the payment is shared, whatever the rounding.
+            _pay(rules, payoffs, 1000, seat, (seat + 1 + 2 * (way - 1)) % 4 if way else NONE)
+            scale = _SIZES[size] * gain / max(payoffs.paid[seat], 1)
+            found += _SHARES[size] / 3 * _of_payment(payoffs, scale, seat, 0)
+    return found
+
+
+@routine
+def of_draw(rules: RuleRecord, payoffs: Payoffs, ready: Floats, deposit: int) -> float:
+    """Of an exhausted wall, given each seat's chance to be ready. Deposits count as shared."""
+    found = 0.0
+    for case in range(16):  # a bit for each seat that is ready
+        chance, count = 1.0, 0
+        for seat in range(4):
+            chance *= ready[seat] if (case >> seat) & 1 else 1 - ready[seat]
+            count += (case >> seat) & 1
+        each = rules.play_draw_payment // (count * (4 - count)) if 0 < count < 4 else 0
+        for seat in range(4):
+            payoffs.gains[seat] = each * (4 - count if (case >> seat) & 1 else -count)
+            payoffs.gains[seat] += (payoffs.deposits + deposit) / 4
+        payoffs.gains[payoffs.seat] -= deposit
+        stays = payoffs.repeat_on_draw != 0 and (case & 1 != 0 or rules.play_draw_payment == 0)
+        found += chance * _of_gains(payoffs, stays) if chance else 0.0
+    return found

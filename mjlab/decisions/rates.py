@@ -1,0 +1,87 @@
+"""The rates that advice takes from play, for each shipped rule set.
+
+`python -m mjlab.studies.measuring` measures them. See docs/advice.md.
+"""
+
+import functools
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mjlab.decisions.belief import CLASSES
+from mjlab.decisions.models import nearest, size_ratio
+from mjlab.rules.rulesets import RuleSet
+from mjlab.runs import files
+from mjlab.runs.layout import Floats, Record, field
+
+FILE, VERSION = Path(__file__).with_name("rates.json"), 1
+PERIOD, PERIODS = 3, 8  # some rates are kept for every three turns
+MOST_CLAIMS = 3  # more count as so many
+
+
+class Pace(Record):
+    """What is fitted in the estimate for far hands: see `estimate.py`."""
+
+    speed: float
+    usual: float
+    contrast: float
+    greed: float
+    time: float
+    prize: float
+
+
+class Rates(Record):
+    # The opponents
+    gets_ready: Floats = field(np.float64, PERIODS)  # a seat's chance each turn, without riichi,
+    melded: Floats = field(np.float64, MOST_CLAIMS + 1)  # or by its claims, if that is more
+    declares: Floats = field(np.float64, PERIODS)  # a concealed seat's chance each turn
+    cowed: float  # what is left of both once anyone is in riichi
+    # A seat's wins, silent and in riichi, for each that one random tile a turn would give it
+    self_draws: Floats = field(np.float64, 2)
+    others_deal_in: Floats = field(np.float64, 2)  # on two seats' discards
+    # Folding
+    dangerous: float  # the share of drawn tiles that carry the danger; the rest count as safe
+    safer: float  # how dangerous a folding hand's next tile is, against the turn before
+    exposed: float  # its share of a random tile's danger from opponents who become ready later
+    # One's own hand
+    claimed_win: Floats = field(np.float64, len(CLASSES))  # chances on a discard, for each draw
+    wary: Floats = field(np.float64, len(CLASSES))  # what is left of those in riichi
+    ura: float  # the han that ura dora and ippatsu add to a riichi
+    pace: Pace
+    # The match
+    swing: float  # how far the gap between two seats moves in one hand: see `payoffs.py`
+
+
+class Alone(Record):
+    pace: Pace
+    widening: float  # the share that useful tiles grow by each turn, through further exchanges
+
+
+def fill(record: Any, numbers: Mapping[str, Any]) -> Any:
+    for name in record.dtype.names:
+        if isinstance(numbers[name], Mapping):
+            fill(record[name], numbers[name])
+        else:
+            record[name] = numbers[name]
+    return record
+
+
+@functools.cache
+def measured() -> dict[str, Any]:
+    return files.read_json(FILE, "rates", VERSION)
+
+
+@functools.cache
+def alone() -> Alone:
+    return fill(Alone(), measured()["alone"])
+
+
+@functools.lru_cache(maxsize=32)
+def rates_for(rules: RuleSet) -> Rates:
+    """Rules of one's own borrow the nearest shipped ones' rates."""
+    name = nearest(rules, measured()["rules"])
+    rates = fill(Rates(), measured()["rules"][name])
+    rates["swing"] *= size_ratio(rules, name)
+    return rates

@@ -1,0 +1,166 @@
+"""Count how played hands go: who gets ready when, what is let go, and how safe a fold is."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from mjlab.decisions.belief import CLASS_OF, CLASSES, Belief, Model, price_danger
+from mjlab.decisions.models import model_for
+from mjlab.decisions.outlook import turn_of
+from mjlab.decisions.rates import MOST_CLAIMS, PERIOD, PERIODS
+from mjlab.game import events as e
+from mjlab.game.events import Engine, apply_events, view_of
+from mjlab.game.log import Game
+from mjlab.game.masks import copies, unseen_copies, unseen_of
+from mjlab.game.moves import is_furiten, may_declare
+from mjlab.game.state import DECLARED, KIND_OF
+from mjlab.game.view import View, gain_on, measure
+from mjlab.hands.readings import NONE
+from mjlab.hands.tiles import ALL_KINDS, KINDS
+from mjlab.runs.bits import pop_lowest
+from mjlab.runs.jit import inlined, routine
+from mjlab.runs.layout import Floats, Ints, Record, erase, field
+
+FOLDING = 2  # a seat this far from ready has little to play on for
+LUCK = ("ura_dora", "ippatsu")
+
+
+class Course(Record):
+    """Sums over discards. A first index of 1 is for riichi: on the table, or the waiting seat's."""
+
+    # By riichi, claims and period: seats that could not win on a discard, and how many fewer of
+    # them a turn left. Those that declare are not among the latter.
+    unready: Floats = field(np.float64, 2, MOST_CLAIMS + 1, PERIODS)
+    readied: Floats = field(np.float64, 2, MOST_CLAIMS + 1, PERIODS)
+    able: Floats = field(np.float64, 2, PERIODS)  # seats that could declare, were they ready,
+    declared: Floats = field(np.float64, 2, PERIODS)  # and those that did
+    expected: Floats = field(np.float64, 2, len(CLASSES))  # wins, were the discards random,
+    claimed: Floats = field(np.float64, 2, len(CLASSES))  # and the wins that they gave
+    drawn: Floats = field(np.float64, 2)  # wins by self-draw
+    # The costs of folding seats' tiles
+    cheapest: float
+    random: float
+    spread: float  # the mean square of a random tile's cost, ÷ its mean
+    foreseen: float  # the second cheapest, on a turn when the cheapest went,
+    followed: float  # and the cheapest on the next turn
+
+
+class Working(Record):
+    belief: Belief
+    costs: Floats = field(np.float64, KINDS)
+    second: Floats = field(np.float64, 4)  # each seat's, on its last turn
+    random: Floats = field(np.float64, 4)  # 0 unless it was folding then
+    ready: Ints = field(np.int64, 4)
+    claims: Ints = field(np.int64, 4)
+
+
+@inlined
+def _legal_waits(view: View) -> int:
+    legal, waits = 0, 0 if is_furiten(view) else view.own.waits
+    while waits:
+        kind, waits = pop_lowest(waits)
+        legal |= int(gain_on(view, kind, 0, 0) != NONE) << kind
+    return legal
+
+
+@routine
+def _count_waits(view: View, discarded: int, course: Course) -> None:
+    """For a seat that is about to be offered this kind."""
+    public, own, waits = view.public, view.own, _legal_waits(view)
+    riichi, unseen = int(public.riichi[own.seat] > 0), copies(ALL_KINDS, unseen_of(public, own))
+    course.claimed[riichi, CLASS_OF[discarded]] += (waits >> discarded) & 1
+    while waits:
+        kind, waits = pop_lowest(waits)
+        course.expected[riichi, CLASS_OF[kind]] += unseen_copies(public, own.counts, kind) / unseen
+
+
+@routine
+def _count_fold(view: View, model: Model, gone: int, working: Working, course: Course) -> None:
+    seat, costs, counts = view.own.seat, working.costs, view.own.counts
+    random = price_danger(view, model, working.belief, costs)
+    cheapest = second = np.inf
+    squares = unseen = 0.0
+    for kind in range(KINDS):
+        tiles = unseen_copies(view.public, counts, kind)
+        squares, unseen = squares + tiles * costs[kind] * costs[kind], unseen + tiles
+        if counts[kind]:
+            cheapest, second = min(cheapest, costs[kind]), min(second, max(cheapest, costs[kind]))
+    before, working.random[seat] = working.random[seat], 0
+    if before and random < 1.5 * before:  # a new threat is no test of the old tiles
+        course.foreseen += working.second[seat]
+        course.followed += cheapest * before / random
+    if measure(view)[0] >= FOLDING and random:
+        course.cheapest += cheapest
+        course.random += random
+        course.spread += squares / unseen / random
+        if costs[gone] == cheapest and counts[gone] == 1 and second < np.inf:
+            working.second[seat], working.random[seat] = second, random
+
+
+@routine
+def _count(engine: Engine, events: Ints, model: Model, working: Working, course: Course) -> None:
+    public = engine.table.public
+    erase(working)
+    for row in range(len(events)):
+        seat = events[row, 1]
+        if events[row, 0] == e.WON and events[row, 3] == NONE:
+            course.drawn[int(public.riichi[seat] > 0)] += 1
+        if events[row, 0] != e.DISCARDED:
+            apply_events(engine, events[row : row + 1])
+            continue
+        view, gone = view_of(engine, seat), KIND_OF[events[row, 2]]
+        period, cowed = min(turn_of(view) // PERIOD, PERIODS - 1), 0
+        for other in range(4):
+            cowed |= public.riichi[other] > 0
+            if other != seat:
+                _count_waits(view_of(engine, other), gone, course)
+        if not public.riichi[seat]:
+            _count_fold(view, model, gone, working, course)
+            if may_declare(view):
+                course.able[cowed, period] += 1
+                course.declared[cowed, period] += (events[row, 3] & DECLARED) != 0
+        apply_events(engine, events[row : row + 1])
+        if not public.riichi[seat]:
+            ready, claims = int(_legal_waits(view) != 0), working.claims[seat]
+            course.unready[cowed, claims, period] += 1 - working.ready[seat]
+            course.readied[cowed, claims, period] += ready - working.ready[seat]
+            working.ready[seat], working.claims[seat] = ready, min(public.claims[seat], MOST_CLAIMS)
+
+
+def _share(part: Any, whole: Any, otherwise: float = 0.0) -> Any:
+    return np.where(whole > 0, part / np.maximum(whole, 1e-300), otherwise)
+
+
+def _luck(games: Sequence[Game]) -> float:
+    """The mean han from ura dora and ippatsu, in wins with riichi."""
+    order, han, wins = games[0].rules.order, 0, 0
+    for game in games if "riichi" in order else ():
+        scored = game._events(e.SCORED)
+        han += sum(times for _, _, number, times in scored if order[number] in LUCK)
+        wins += sum(order[number].endswith("riichi") for number in scored[:, 2])
+    return han / max(wins, 1)
+
+
+def rates_of(games: Sequence[Game]) -> dict[str, Any]:
+    """Those of `decisions.rates.Rates` that are counted, rather than fitted."""
+    course, working, model = Course(), Working(), model_for(games[0].rules)
+    for game in games:
+        _count(game._replay(0), np.ascontiguousarray(game.log, np.int64), model, working, course)
+    readied, unready = course["readied"][0], course["unready"][0]
+    declares = _share(course["declared"][0], course["able"][0] + 20)
+    silent, riichi = 3 * _share(course["claimed"], course["expected"])
+    return {
+        "gets_ready": _share(readied.sum(axis=0), unready.sum(axis=0) + 20).clip(0),
+        "melded": [0, *_share(readied.sum(axis=1), unready.sum(axis=1) + 20).clip(0)[1:]],
+        "declares": declares,
+        "cowed": _share(course["declared"][1].sum(), (declares * course["able"][1]).sum(), 1),
+        "self_draws": _share(3 * course["drawn"], course["expected"].sum(axis=1), 1),
+        "others_deal_in": 2 * _share(course["claimed"].sum(axis=1), course["expected"].sum(axis=1)),
+        "dangerous": _share(course["random"], course["spread"], 1),
+        "safer": _share(course["followed"], course["foreseen"], 1),
+        "exposed": _share(course["cheapest"], course["random"], 1),
+        "claimed_win": silent,
+        "wary": _share(riichi, silent * (riichi > 0), 1),
+        "ura": _luck(games),
+    }

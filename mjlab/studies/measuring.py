@@ -1,0 +1,190 @@
+"""Measure the rates that advice takes from play.
+
+`python -m mjlab.studies.measuring` rebuilds decisions/rates.json.
+"""
+
+import itertools
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.optimize import least_squares, minimize_scalar
+
+from mjlab.decisions.advice import SEARCHED
+from mjlab.decisions.estimate import Ladders, climb
+from mjlab.decisions.judge import Asked, Judge
+from mjlab.decisions.rates import FILE, VERSION, Pace, Rates, fill
+from mjlab.decisions.values import GAIN, WIN
+from mjlab.decisions.verdict import Advice
+from mjlab.game import events as e
+from mjlab.game.log import Game
+from mjlab.game.replay import position_at, steps
+from mjlab.game.view import measure
+from mjlab.hands.tiles import KINDS, SEATS, kind, mask_of
+from mjlab.rules.rulesets import SHIPPED
+from mjlab.runs import files
+from mjlab.runs.arithmetic import exp, log
+from mjlab.runs.layout import Floats
+from mjlab.runs.progress import note
+from mjlab.studies.course import rates_of
+from mjlab.studies.solo import DRAWS, turns_of, walls_of
+from mjlab.studies.stored import play_whole
+from mjlab.table.match import match
+
+COMMAND = "python -m mjlab.studies.measuring"
+HANDS, SEED = 4000, 1
+HANDS_A_MATCH, HANDS_A_SOLO = 25, 5  # one match, and one hand alone, for every so many hands
+FAR, SAMPLED = 2, 3  # the least shanten at which the estimate is fitted; positions from each hand
+UNSEARCHED = -2  # below any shanten
+FITTED = ("speed", "contrast", "greed", "time")
+UNFITTED = dict.fromkeys(Pace.dtype.names or (), 1.0)
+
+
+class Sample(NamedTuple):
+    """A far hand's discard, and what came of it."""
+
+    judge: Judge
+    ladder: Ladders
+    win: float
+    gain: float
+
+
+def _sample(judge: Judge, discard: str, win: float, gain: float) -> Sample:
+    held = mask_of(map(kind, judge.seen.discards))
+    every = judge.ladders(judge.view, held, 0)
+    chosen, judge.pace = [kind(discard)], fill(Pace(), UNFITTED)
+    one = every._replace(speeds=every.speeds[chosen], prizes=judge.payoffs_of(every.prizes[chosen]))
+    return Sample(judge, one, win, gain)
+
+
+def fit_pace(samples: Sequence[Sample]) -> dict[str, float]:
+    """The speeds by least squares on the wins; the prize so that the gains add up."""
+    wins, gains = np.array([(one.win, one.gain) for one in samples]).T
+    pace, prize = Pace(), 1.0
+    pace["usual"] = np.median([one.ladder.best for one in samples])
+
+    def said(numbers: Floats) -> Floats:
+        for name, number in zip(FITTED, numbers):
+            pace[name] = number
+        return np.array(
+            [
+                climb(judge.goal, judge.outlook, pace, one._replace(prizes=prize * one.prizes))[0]
+                for judge, one, _, _ in samples
+            ]
+        )
+
+    best, weights = np.array([0.9, 0.5, 0.1, 0.2]), np.ones(len(samples))
+
+    def misses(numbers: Floats) -> Floats:
+        return weights * (said(numbers)[:, WIN] - wins)
+
+    for _ in range(2):  # the prize decides when a hand folds, so the two fits take turns
+        best = least_squares(misses, best, bounds=(0, 2), diff_step=0.03, ftol=1e-4).x
+        chances = said(best)[:, WIN]
+        weights = 1 / np.sqrt(chances + 0.03)  # a rare win varies less
+        prize = gains.sum() / (chances * [one.ladder.prizes[0] for one in samples]).sum()
+    return dict(zip(FITTED, best), usual=pace["usual"], prize=prize)
+
+
+def _far_discards(games: Iterable[Game], rates: Rates) -> Iterable[Sample]:
+    random = np.random.RandomState(SEED)
+    for game in games:
+        every, collected = steps(game), game._events(e.COLLECTED)
+        discards = [n for n in range(1, len(every)) if every[n].move == "discard"]
+        for step in random.permutation(discards)[:SAMPLED]:
+            seen = position_at(game, step - 1, every[step].seat)
+            if seen.discards and measure(seen._view)[0] >= FAR:
+                won = collected[collected[:, 1] == SEATS.index(seen.seat), 2]
+                judge = Judge(
+                    seen, seen.left // 4, Asked(False, None, 1, UNSEARCHED, None), rates=rates
+                )
+                yield _sample(judge, str(every[step].tile), len(won), won.sum())
+
+
+def fit_swing(rules: str, matches: int) -> float:
+    """By maximum likelihood, on which of two players finished ahead, from each deal's scores."""
+    leads = []  # the eventual leader's, ÷ √(deals left)
+    for seed in range(SEED, SEED + matches):
+        played = match(rules, "balanced", seed=seed)
+        deals = 4 * played.games[0].rules.settings["match.rounds"] + 1
+        for _, games in itertools.groupby(played.games, lambda game: game.turned):
+            deals, game = deals - 1, next(games)
+            scores = np.roll(game.setting.scores, -game.turned)
+            for one, other in itertools.permutations(range(4), 2):
+                if played.scores[one] > played.scores[other]:
+                    leads.append((scores[one] - scores[other]) / np.sqrt(deals))
+    usual = np.abs(leads).mean()
+
+    def surprise(swing: float) -> float:
+        return log(1 + exp(np.minimum(-np.array(leads) / (swing * usual), 500))).sum()
+
+    return usual * minimize_scalar(surprise, bounds=(0.05, 20), method="bounded").x
+
+
+def measure_rules(rules: str, hands: int = HANDS) -> dict[str, Any]:
+    games = play_whole(rules, "balanced", hands, record=True, seed=SEED).games
+    numbers = rates_of(games) | {"swing": fit_swing(rules, max(hands // HANDS_A_MATCH, 2))}
+    rates = fill(Rates(), numbers | {"pace": UNFITTED})
+    return _rounded(numbers | {"pace": fit_pace(list(_far_discards(games, rates)))})
+
+
+def _search(advice: Advice, widening: float) -> Floats:
+    """The win and gain of the advised discard, by the search with this widening."""
+    judge = Judge(advice.position, advice.draws, Asked(True, None, 1, SEARCHED, None))
+    judge.goal, gone = judge.goal._replace(widening=widening), kind(advice.best)
+    return np.array(judge.rows(1 << gone)[gone])[[WIN, GAIN]]
+
+
+def measure_alone(hands: int = HANDS // HANDS_A_SOLO) -> dict[str, Any]:
+    """Each stage of a hand is fitted to the next, which has far less luck in it than the result.
+
+    The search's `widening` is fitted to its own value once the hand is ready, and the estimate to
+    the search's once the hand is within reach.
+    """
+    far, near, ready, tried = [], [], [], (0.0, 0.02)
+    for wall in walls_of(SEED, 0, hands, (0,) * KINDS):
+        earlier, searched, outcome = [], np.zeros((2, 2)), 0.0
+        for turn in turns_of(wall, DRAWS, False):
+            if not turn.advice or turn.shanten == 0:
+                outcome = turn.advice.frame.win.max() if turn.advice else float(turn.shanten < 0)
+                break
+            if turn.advice.best.startswith("kong") or searched.any():
+                continue
+            if turn.advice.estimate:
+                earlier.append(turn.advice)
+            else:
+                searched = np.array([_search(turn.advice, widening) for widening in tried])
+        far.append(earlier)
+        near.append(searched)
+        ready.append(outcome)
+    without, with_some = np.sum(near, axis=0)[:, 0]
+    share = (sum(ready) - without) / (with_some - without)
+    samples = []
+    for earlier, (low, high) in zip(far, near):
+        for advice in earlier:
+            judge = Judge(advice.position, advice.draws, Asked(True, None, 1, UNSEARCHED, None))
+            samples.append(_sample(judge, advice.best, *(low + share * (high - low))))
+    return _rounded({"widening": max(share * tried[1], 0), "pace": fit_pace(samples)})
+
+
+def _rounded(numbers: Any) -> Any:
+    if isinstance(numbers, Mapping):
+        return {name: _rounded(value) for name, value in numbers.items()}
+    return list(map(_rounded, numbers)) if np.ndim(numbers) else float(f"{numbers:.3g}")
+
+
+def rebuild(path: Path = FILE, names: Iterable[str] = SHIPPED, hands: int = HANDS) -> Path:
+    """Measure each rule set again. The file is replaced only when all have finished."""
+    files.check_writable(path, overwrite=True)
+    made: dict[str, Any] = {"command": COMMAND, "seed": SEED, "hands": hands, "rules": {}}
+    for name in names:
+        note(f"{name}: {hands:,}")
+        made["rules"][name] = measure_rules(name, hands)
+    note(f"alone: {hands // HANDS_A_SOLO:,}")
+    made["alone"] = measure_alone(hands // HANDS_A_SOLO)
+    return files.write(path, files.to_json("rates", VERSION, made), overwrite=True)
+
+
+if __name__ == "__main__":
+    print(rebuild())

@@ -1,0 +1,29 @@
+import numpy as np
+import pytest
+
+from mjlab import study
+from mjlab.studies.advised import FACTS, Advised, _line, play_chunk
+from mjlab.studies.forecasts import sums_by_hand
+
+
+def test_the_line_is_least_squares_and_its_error_takes_the_hand_as_the_unit():
+    random = np.random.default_rng(0)
+    said = random.normal(size=400).round(2)
+    result = (0.9 * said + random.normal(size=400)).round(2)
+    (slope, _), covariance = np.polyfit(said, result, 1, cov=True)
+    said, result = said.repeat(5), result.repeat(5)  # five copies of a hand are no more evidence
+    columns = said, result, said * said, said * result
+    found = _line(np.ravel(sums_by_hand(np.arange(400).repeat(5), 0, 1, *columns)))
+    assert found[:4] == pytest.approx([2000, said.mean(), result.mean(), slope], abs=1e-3)
+    assert found[4] == pytest.approx(covariance[0, 0] ** 0.5, rel=0.15)
+
+
+def test_a_few_hands_are_counted():
+    counts = play_chunk(1, 0, 8, "zung_jung")
+    facts = dict(zip(FACTS, counts))
+    assert facts["hands"] == 8 >= facts["first"] > 0 and facts["far"] >= facts["steps_back"]
+    assert Advised({"zung_jung": counts}).forecasts.decisions.sum() > 8 * 4
+
+
+def test_the_stored_advice_is_behind_under_no_rules():
+    assert (study("advised").gains.errors_ahead > -1.96).all()

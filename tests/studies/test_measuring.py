@@ -1,0 +1,40 @@
+import json
+
+import numpy as np
+import pytest
+from sizes import size
+
+from mjlab import play, ruleset
+from mjlab.decisions import rates
+from mjlab.rules.rulesets import SHIPPED
+from mjlab.studies import measuring
+from mjlab.studies.course import rates_of
+
+
+def test_the_file_says_how_it_was_made_and_covers_every_shipped_rule_set():
+    stored = json.loads(rates.FILE.read_text())
+    made = [stored[key] for key in ("command", "seed", "hands")]
+    assert made == [measuring.COMMAND, measuring.SEED, measuring.HANDS]
+    assert set(stored["rules"]) == set(SHIPPED)
+    assert all(set(found) == set(rates.Rates.dtype.names) for found in stored["rules"].values())
+
+
+def test_the_command_measures_all_that_the_file_holds(tmp_path):
+    small = json.loads(measuring.rebuild(tmp_path / "small.json", ["zung_jung"], 40).read_text())
+    assert set(small["rules"]["zung_jung"]) == set(rates.Rates.dtype.names)
+    assert set(small["alone"]) == set(rates.Alone.dtype.names)
+
+
+def test_random_discards_give_three_chances_for_each_draw():
+    games = play("zung_jung", ["fast", "random", "random", "random"], 1500, record=True).games
+    found = rates_of(games)
+    assert found["self_draws"][0] == pytest.approx(1, abs=0.35)
+    assert found["others_deal_in"][0] == pytest.approx(2, abs=0.5)
+
+
+def test_the_stored_rates_hold_on_fresh_walls():
+    games = play("riichi", "balanced", size(1000, 4000), seed=99, record=True).games
+    found, stored = rates_of(games), rates.rates_for(ruleset("riichi"))
+    for name in "dangerous", "safer", "exposed", "ura", "cowed":
+        assert found[name] == pytest.approx(stored[name], rel=0.25), name
+    assert np.mean(found["claimed_win"]) == pytest.approx(stored["claimed_win"].mean(), rel=0.2)
