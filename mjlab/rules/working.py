@@ -116,9 +116,9 @@ def basic_working(rules: RuleSet, win: Win, sheet: Sheet) -> list[Line]:
             held.append(item("pung", title, 2 ** (outside + concealed + 2 * kong), [groups[place]]))
     # Seven pairs have no one pair, so each of them counts.
     pairs = [k for k, n in enumerate(win.hand.counts) if n > 1]
-    for pair in pairs if reading[PAIR] == NONE else [reading[PAIR]]:
+    for pair in pairs if reading[PAIR] == NONE else [int(reading[PAIR])]:
         reasons = (pair > HONORS + 3) + (pair == HONORS + win.seat) + (pair == HONORS + win.round)
-        held.append(item("pair", "Pair of value honors", int(reasons), [(NAMES[pair],) * 2]))
+        held.append(item("pair", "Pair of value honors", reasons, [(NAMES[pair],) * 2]))
     if sheet["wait"] & (f.EDGE | f.CLOSED | f.SINGLE):
         held.append(item("wait", "Edge, closed or pair wait", tiles=[(win.tile,)]))
     lines = [item("win", "Going out"), *held]
