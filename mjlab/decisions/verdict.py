@@ -112,8 +112,8 @@ class Advice:
         cells = {name: frame[name] for name in ("shanten", "useful")}
         for name in frame.columns.drop(list(cells)):
             form = "{:.1%}".format if name in ("ready", "win", "deal_in") else number
-            cells[name] = frame[name].map(form, "ignore")
-        return pd.DataFrame(cells).astype(object).fillna("").reset_index()
+            cells[name] = frame[name].map(form).where(frame[name].notna(), "")
+        return pd.DataFrame(cells).reset_index()
 
     def __repr__(self) -> str:
         return "\n".join([*self._lines(), self._shown().to_string(index=False)])

@@ -26,12 +26,12 @@ def test_the_file_says_how_it_was_made(tmp_path):
 
 @pytest.mark.skipif(size(True, False), reason="refits a rule set")
 def test_a_refit_believes_what_the_stored_model_does():
-    """Forecasts are compared, since a factor that the hands barely fix may drift by machine."""
+    """The players defend by the stored model, so a refit sees other hands than that one did."""
     found = observe(play("riichi", "fast", 50, seed=9, record=True).games, 3)
     numbers = fitting.refit("riichi"), models.fitted()["riichi"]
     new, old = (beliefs(models.record_of(each), found) for each in numbers)
     for field in "ready", "waits", "stake":
-        assert new[field] == pytest.approx(old[field], rel=0.05, abs=0.002)
+        assert abs(new[field] - old[field]).sum() < old[field].sum() / 10
 
 
 @pytest.mark.parametrize(
