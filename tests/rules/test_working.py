@@ -32,7 +32,7 @@ def test_a_pung_won_on_a_discard_is_open():
 
 
 def test_a_pair_of_the_seat_and_round_wind_counts_twice():
-    found = score("123567m123456s11z", "6s", "classical", seat="E", round="E")
+    found = score("123567m12345s11z", "6s", "classical", seat="E", round="E")
     assert {line.name: line.value for line in found.basic_working} == {"win": 20, "pair": 4}
 
 
