@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mjlab.game.masks import kinds_of, layers_of, unseen_of
+from mjlab.game.masks import copies_in, kinds_of, layers_of, unseen_of
 from mjlab.game.moves import swap_ban
 from mjlab.game.state import MAX_MELDS
 from mjlab.game.view import View, measure, measure_discards, sets_left, shapes_of
@@ -79,8 +79,7 @@ def tiles_in(node: Node, kind: int) -> int:
     """The node's copies of a kind, in its concealed tiles and its new melds."""
     held = np.int64(node.counts[kind])
     for place in range(node.claims):
-        meld = node.melds[place]
-        held += ((kinds_of(meld) >> kind) & 1) * (3 if meld & PUNG else 1)
+        held += copies_in(node.melds[place], kind)
     return int(held)
 
 

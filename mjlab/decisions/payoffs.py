@@ -109,16 +109,23 @@ def of_own_win(rules: RuleRecord, payoffs: Payoffs, worth: int, self_drawn: bool
     return found / ways
 
 
+@routine
+def _cost_of_dealing_in(rules: RuleRecord, payoffs: Payoffs, worth: int, winner: int) -> int:
+    """What the seat would pay as the discarder, counters aside."""
+    for seat in range(4):
+        payoffs.paid[seat] = 0
+    pay(rules, worth, winner, payoffs.seat, 0, payoffs.paid)
+    return -payoffs.paid[payoffs.seat]
+
+
 @inlined
 def _worth_costing(rules: RuleRecord, payoffs: Payoffs, stake: float, winner: int) -> int:
     """The least worth for which the seat would pay the winner this much, by bisection."""
     low, high = 1, int(stake) + 1
     while low < high:
         middle = (low + high) // 2
-        for seat in range(4):
-            payoffs.paid[seat] = 0
-        pay(rules, middle, winner, payoffs.seat, 0, payoffs.paid)
-        low, high = (low, middle) if -payoffs.paid[payoffs.seat] >= stake else (middle + 1, high)
+        enough = _cost_of_dealing_in(rules, payoffs, middle, winner) >= stake
+        low, high = (low, middle) if enough else (middle + 1, high)
     return low
 
 
@@ -131,10 +138,8 @@ def of_their_win(
     for size in range(sizes):
         cost = stake * (_SIZES[size] if payoffs.for_place else 1.0)
         worth = _worth_costing(rules, payoffs, cost, winner)
-        for seat in range(4):
-            payoffs.paid[seat] = 0
-        pay(rules, worth, winner, payoffs.seat, 0, payoffs.paid)
-        scale = cost / max(-payoffs.paid[payoffs.seat], 1)  # a mean lies between two worths
+        # A mean lies between two worths.
+        scale = cost / max(_cost_of_dealing_in(rules, payoffs, worth, winner), 1)
         _pay(rules, payoffs, worth, winner, discarder)
         share = _SHARES[size] if payoffs.for_place else 1.0
         found += share * _of_payment(payoffs, scale, winner, deposit)
