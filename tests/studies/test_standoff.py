@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from mjlab import play, player, ruleset
+from mjlab.game.replay import position_at, steps
 from mjlab.hands.tiles import kind
 from mjlab.studies import branching as b
 from mjlab.studies.standoff import LEADS, STANDOFF, Standoff, count_chunk, payoffs
@@ -27,25 +28,33 @@ def test_a_deal_does_not_depend_on_those_before_it(rows):
 
 def test_the_silent_branch_is_the_tables_own_hand_with_riichi_withheld():
     """The same walls through `play`. A plain function holds the first declarer back until later."""
-    declarers = {}
+    declarers, overruled = {}, set()
+
+    def wall_of(position):
+        return tuple(position.indicators[:1] + position.rivers["East"][:3])
 
     def silent(position):
-        wall = tuple(position.indicators[:1] + position.rivers["East"][:3])
+        wall = wall_of(position)
         tile = position.suggestion.removeprefix("riichi ")
         if f"riichi {tile}" in position.options:
             first = wall not in declarers
             unchanged = kind(tile) == kind(position.drawn)
             if declarers.setdefault(wall, position.seat) == position.seat and (first or unchanged):
+                if not first and position.suggestion != tile:
+                    overruled.add(wall)
                 return tile
 
-    games = play("riichi", player(silent, base="balanced"), 80, seed=3, record=True).games
-    compared = []
+    games = play("riichi", player(silent, base="balanced"), 200, seed=3, record=True).games
+    exact, others = [], []
     for deal, game in enumerate(games):
+        wall = wall_of(position_at(game, len(steps(game)) - 1, "East"))
         for row in b.standoffs(ruleset("riichi"), 3, deal, 1):
             gains = np.array(list(dict(game.gains).values()))
-            # Barred from riichi with one tile, the player may prefer riichi with another.
-            compared.append(np.ptp(row[b.GAINS : b.GAINS + 4] - gains) == 0)
-    assert len(compared) > 20 and np.mean(compared) > 0.8
+            same = np.ptp(row[b.GAINS : b.GAINS + 4] - gains) == 0
+            # Barred from riichi with one tile, the kernel's player may prefer riichi with another.
+            (others if wall in overruled else exact).append(same)
+    assert len(exact) > 20 and all(exact)
+    assert np.mean(exact + others) > 0.8
 
 
 def test_places_are_counted_as_a_person_would(rows):
