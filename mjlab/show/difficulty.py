@@ -272,5 +272,9 @@ def check_estimate(one_in: Answer) -> str:
 def check_against_offers(ratio: Answer) -> str:
     played = ORDINARY.load()["zung_jung"].difficulty.N["pure_one_suit"]
     right = played / difficulty("pure_one_suit", "offers", shapes="zung_jung")
-    expect_number(ratio, right, 0.05, {1 / right: "Divide the other way."})
+    mistakes = {
+        1 / right: "Divide the other way.",
+        played / difficulty("pure_one_suit", shapes="zung_jung"): "That is by combinations.",
+    }
+    expect_number(ratio, right, 0.05, mistakes)
     return f"It is made {1 / right:.1f} times as often as offers suggest."

@@ -185,6 +185,12 @@ def check_points_player(places: Answer) -> str:
     stored = STANDOFF.load()
     game = stored.game(6000)
     riichi, push = game.equilibrium()
-    right = game.values(riichi, push)[1] - game.values(riichi, stored.game().equilibrium()[1])[1]
-    expect_number(places, right, 0.01, {-right: "Subtract the other way, for a cost above 0."})
+    for_points = stored.game().equilibrium()[1]
+    right = game.values(riichi, push)[1] - game.values(riichi, for_points)[1]
+    declarers = game.values(riichi, for_points)[0] - game.values(riichi, push)[0]
+    mistakes = {
+        -right: "Subtract the other way, for a cost above 0.",
+        **dict.fromkeys([declarers, -declarers], "That is the change for the declarer."),
+    }
+    expect_number(places, right, 0.01, mistakes)
     return f"Playing for points costs it {right:.3f} of a place."

@@ -264,7 +264,12 @@ def check_overcount(times: Answer) -> str:
         return math.comb(3, fours) * 4 ** (3 - fours) * math.comb(124, 22 - 9 - fours)
 
     right = sum(holding(n) * 4**n for n in range(4)) / sum(map(holding, range(4)))
-    expect_number(times, right, 0.02)
+    mistakes = {
+        1: "A hand with a fourth dragon would count four times.",
+        4: "Only the few hands with a fourth dragon count four times.",
+        1 / right: "Divide the other way.",
+    }
+    expect_number(times, right, 0.02, mistakes)
     return f"It is {right:.2f} times too high: a fourth copy makes four witnesses out of one."
 
 

@@ -226,7 +226,10 @@ def check_worth(one_in: Answer) -> str:
 def check_base(base: Answer) -> str:
     hardest = difficulty(PATTERNS, shapes="riichi").max()
     right = CEILING ** (1 / math.log10(hardest))
-    mistakes = {CEILING / math.log10(hardest): "The steps multiply, so take a root."}
+    mistakes = {
+        CEILING / math.log10(hardest): "The steps multiply, so take a root.",
+        CEILING ** (1 / math.log(hardest)): "A step is a tenfold, so use log10.",
+    }
     expect_number(base, right, 0.005, mistakes)
     return f"Points may grow {right:.2f} times for each tenfold."
 

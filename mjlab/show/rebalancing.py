@@ -124,7 +124,15 @@ def check_nearest(rule: Callable[[float, list[int]], Any]) -> str:
 def check_pinned(value: Answer) -> str:
     found = _found("mcr")
     pinned = Choices(found.original, pins={"self_draw": 8}).price(found.frame.difficulty).rules
-    expect_number(value, pinned.values["concealed_self_draw"])
+    replaced = 8 + pinned.values["concealed_hand"]
+    mistakes = {
+        found.rules.values[
+            "concealed_self_draw"
+        ]: "Then a self-draw would lose by being concealed.",
+        8: "That covers Self-Drawn, but it replaces Concealed Hand too.",
+        replaced: "That covers both, but it is no tier.",
+    }
+    expect_number(value, pinned.values["concealed_self_draw"], mistakes=mistakes)
     return f"It replaces 8 + {pinned.values['concealed_hand']}, and that is the next tier up."
 
 

@@ -176,7 +176,12 @@ def check_ready_chance(chance: Callable[[int, int, int], Any]) -> str:
         for draws in 1, 2, 12:
             attempted(answer := chance(outs, 122, draws))
             right = advise(held, draws=draws, objective="win", exchanges=0).frame.win["1z"]
-            expect_number(answer, right)
+            mistakes = {
+                1 - (1 - outs / 122) ** draws: "Each miss leaves one tile fewer unseen.",
+                draws * outs / 122: "That is the mean number of outs drawn.",
+                1 - right: "That is the chance that every draw misses.",
+            }
+            expect_number(answer, right, mistakes=mistakes)
     return "That is what advise gives a ready hand with exchanges=0."
 
 

@@ -1,32 +1,55 @@
 """Each check against right answers written in other ways, and against plausible wrong ones."""
 
+import inspect
+import json
+import re
 from collections import Counter
 from fractions import Fraction
-from math import comb, log, log2, log10, sqrt
+from math import comb, log, log2, log10, prod, sqrt
+from pathlib import Path
 
 import numpy as np
 import pytest
 from scipy.stats import binom
 
-from mjlab import count, points, scale, simulate_chances, study
+import mjlab
+from mjlab import card, count, match, points, ruleset, scale, simulate_chances, study
+from mjlab.decisions.cfr import solve
+from mjlab.decisions.miniature import Miniature
+from mjlab.rules.patterns import Pattern
 from mjlab.show import (
     chances,
     combining,
     danger,
+    design,
     difficulty,
+    equilibria,
     heuristics,
     jokers,
     learning,
+    offers,
+    rebalancing,
     records,
     scales,
     start,
+    value,
     variants,
 )
 from mjlab.show import points as prices
+from mjlab.studies.review import review
 from mjlab.studies.thumb import best, choices, honors_last, nearest
 
 TRIPLES = 34 * comb(34, 3) * 102 / comb(136, 4)
 DRAGONS = "5z", "6z", "7z"
+RAREST = 12_859_078_207_674 / 3906
+ODD, ZUNG_JUNG = Pattern("odd", "hand.tiles.only('13579')"), ruleset("zung_jung")
+OVERCOUNT = (
+    4**3
+    * comb(22, 9)
+    / comb(136, 9)
+    * comb(136, 22)
+    / sum(comb(3, n) * 4 ** (3 - n) * comb(124, 13 - n) for n in range(4))
+)
 
 
 def keep_dragons(seen):
@@ -37,6 +60,21 @@ def keep_dragons(seen):
 def keep_dragons_at_any_cost(seen):
     if seen.suggestion in DRAGONS:
         return best(choices(seen), lambda one: (one.move not in DRAGONS, one.shanten))
+
+
+def seven_pairs_offered(wall, anyones=True, too_many=5):
+    own = list(wall[:13])
+    for step, tile in enumerate(wall[13:49]):
+        mine = step % 4 == 3
+        pairs = [kind for kind in set(own) - {tile} if 2 <= own.count(kind) < too_many]
+        if (anyones or mine) and tile in own and len(pairs) >= 6:
+            return True
+        own += [tile] * mine
+    return False
+
+
+def house(minimum=10, **entry):
+    return ZUNG_JUNG.derive(minimum=minimum, patterns={ODD: entry})
 
 
 # For each check: right answers; and wrong ones, each with words of the remark that it gets.
@@ -52,6 +90,92 @@ CASES = {
             (lambda t: len(set(t)) == 7, "111222m"),
             (lambda t: all(t.count(x) % 2 == 0 for x in t), "111133m"),
         ],
+    ),
+    start.check_hundred: (
+        [("1112345678999p", "5p"), ("555z 666z 77z 123m 99s", "7z")],
+        [
+            (("123456s 99s 77z [789s]", "7z"), "scores 90"),
+            (("123456s 99s 222s [789s]", "2s"), "raised"),
+        ],
+    ),
+    chances.check_turn: ([17, 17.0], [(16, "just under half"), (34, "too high")]),
+    chances.check_pairs: (
+        [lambda wall, seat: sum(wall[seat::4].count(tile) == 2 for tile in set(wall))],
+        [
+            (lambda wall, seat: sum(n >= 2 for n in Counter(wall[seat::4]).values()), "got"),
+            (lambda wall, seat: list(Counter(wall[0::4]).values()).count(2), "got"),
+        ],
+    ),
+    prices.check_base: (
+        [10 ** (log10(128) / log10(RAREST)), 1.665],
+        [(128 / log10(RAREST), "take a root"), (128 ** (1 / log(RAREST)), "log10")],
+    ),
+    design.check_pattern: (
+        [Pattern("odd", "hand.tiles.only('suited') & ~(hand.tiles & '2468')")],
+        [
+            (Pattern("odd", "hand.tiles.only('13579 honors')"), "too many"),
+            (Pattern("odd", "hand.standard & hand.tiles.only('13579')"), "too few"),
+            (lambda hand: hand.tiles.only("13579"), "@pattern"),
+        ],
+    ),
+    design.check_house: (
+        [house(value=100, excludes=["All Triplets"])],
+        [
+            (house(value=100), "still scores All Triplets"),
+            (house(0, value=100, excludes=["all_triplets"]), "minimum is 0"),
+            (house(value=80, excludes=["all_triplets"]), "scores 80"),
+        ],
+    ),
+    value.check_ready_chance: (
+        [lambda outs, unseen, n: 1 - prod(1 - outs / (unseen - made) for made in range(n))],
+        [
+            (lambda outs, unseen, n: 1 - (1 - outs / unseen) ** n, "one tile fewer"),
+            (lambda outs, unseen, n: n * outs / unseen, "mean number"),
+            (lambda outs, unseen, n: comb(unseen - outs, n) / comb(unseen, n), "every draw misses"),
+        ],
+    ),
+    value.check_flip: (
+        [("1345679p 456s 2399m", 17, 3)],
+        [(("123456789m 23p 55s 1z", 1, 12), "both times"), (("1345679m 456p 2399s", 3, 3), "both")],
+    ),
+    value.check_exchange: (
+        ["123456789m 234p 12z"],
+        [("123456789m 23p 55s 1z", "takes it from"), ("123456789m 13p 55s 1z", "34.3% to 38.6%")],
+    ),
+    value.check_split: (
+        ["3456p 4569s 789m 111z"],
+        [("123456789m 23p 55s 1z", "under both"), ("1112345678999m 1z", "under both")],
+    ),
+    offers.check_seven_pairs: (
+        [seven_pairs_offered],
+        [
+            (lambda wall: seven_pairs_offered(wall, anyones=False), "you say no"),
+            (lambda wall: seven_pairs_offered(wall, too_many=3), "you say no"),
+            (lambda wall: sum(n >= 2 for n in Counter(wall[:49]).values()) >= 7, "you say yes"),
+        ],
+    ),
+    offers.check_overcount: (
+        [OVERCOUNT, 1.27],
+        [(1, "four times"), (4, "the few"), (1 / OVERCOUNT, "other way")],
+    ),
+    offers.check_harder: (
+        ["Four Kongs"],
+        [("four_identical_sequences", "easier"), ("all_simples", "Name")],
+    ),
+    rebalancing.check_nearest: (
+        [lambda price, tiers: sorted(tiers, key=lambda tier: price / tier + tier / price)[0]],
+        [
+            (lambda price, tiers: min(tiers, key=lambda tier: abs(tier - price)), "5.8"),
+            (lambda price, tiers: min(tiers, key=lambda tier: tier / price), "it gave 1"),
+        ],
+    ),
+    rebalancing.check_pinned: (
+        [12, 12.0],
+        [(10, "no tier"), (8, "Concealed Hand too"), (4, "would lose")],
+    ),
+    rebalancing.check_lowers: (
+        [ruleset("mcr").derive(patterns={"Fully Concealed Hand": 1})],
+        [(ruleset("mcr"), "Drawn it scores"), ({"concealed_hand": 6}, "Give a rule set")],
     ),
     chances.check_triples: (
         [TRIPLES, round(TRIPLES, 3), 34 * Fraction(comb(4, 3) * comb(132, 31), comb(136, 34))],
@@ -152,10 +276,14 @@ CASES = {
 
 
 def assert_checks(check, rights, wrongs):
+    def judge(answer):
+        several = len(inspect.signature(check).parameters) > 1
+        return check(*answer) if several else check(answer)
+
     for answer in rights:
-        assert check(answer), check(answer)
+        assert judge(answer), judge(answer)
     for answer, words in wrongs:
-        verdict = check(answer)
+        verdict = judge(answer)
         assert verdict.outcome == "Not yet" and words in verdict.remark, verdict
 
 
@@ -178,7 +306,7 @@ def test_checks_on_counts():
     right = (both / b) / (a / count())
     assert_checks(combining.check_lift, [right], [(1 / right, "other way"), (both / b, "a share")])
     exact = points(count() / count("pure_straight", "pure_one_suit"))
-    assert_checks(prices.check_straight, [], [(exact, "nearest tier"), (40, "MCR pays")])
+    assert_checks(prices.check_straight, [32, 32.0], [(exact, "nearest tier"), (40, "MCR pays")])
 
 
 def test_checks_on_studies():
@@ -189,3 +317,65 @@ def test_checks_on_studies():
     ratio = (fold.high - fold.low) / 20
     wrongs = [(fold.hands * ratio, "four times"), (fold.hands * (2 * ratio) ** 2, "half")]
     assert_checks(heuristics.check_patience, [round(fold.hands * ratio**2, -3)], wrongs)
+
+
+def test_checks_on_offers():
+    hard = [mjlab.difficulty(ODD, "offers", shapes=s) for s in ("standard", "zung_jung")]
+    right = 2 ** log10(hard[0] / hard[1])
+    wrongs = [(1 / right, "worth more"), (hard[0] / hard[1], "apply the law")]
+    assert_checks(design.check_shapes, [round(right, 2)], wrongs)
+
+    seen = study("ordinary")["zung_jung"]
+    played = seen.wins / seen.shown["pure_one_suit"]
+    offered, counted = (
+        mjlab.difficulty("pure_one_suit", by, shapes="zung_jung")
+        for by in ("offers", "combinations")
+    )
+    wrongs = [(offered / played, "other way"), (played / counted, "by combinations")]
+    assert_checks(difficulty.check_against_offers, [round(played / offered, 2)], wrongs)
+
+
+def test_checks_on_equilibria():
+    turns = solve(Miniature(furiten=False)).frame
+    wrongs = [(turns.deals_in.sum(), "less often"), (turns.deals_in.mean(), "share of discards")]
+    assert_checks(equilibria.check_deal_ins, [round(turns.reached @ turns.deals_in, 3)], wrongs)
+
+    solved = solve()
+    game, greedy = solved.game, solved.game.greedy()
+    greedys = game.gain(greedy, solved.strategy)
+    wrongs = [(greedys, "greedy player's"), (game.exploitability(greedy), "best reply's")]
+    assert_checks(equilibria.check_greedy, [-greedys], wrongs)
+
+    last = study("standoff").game(lead=6000)
+    riichi, push = last.equilibrium()
+    change = np.subtract(last.values(riichi, [1, 1, 0, 0]), last.values(riichi, push))
+    wrongs = [(change[1], "other way"), (change[0], "declarer")]
+    assert_checks(equilibria.check_points_player, [-change[1]], wrongs)
+
+
+def test_a_card_of_ones_own(tmp_path):
+    def card_of(line):
+        (path := tmp_path / "mine.toml").write_text(f'[lines]\nMine = "{line}"')
+        return card(path)
+
+    wrongs = [(card_of("111a 44a 77a 22b 55b 8b FF"), "raise its count"), (tmp_path, "card(path)")]
+    assert_checks(jokers.check_line, [card_of("123456789a NEWS F")], wrongs)
+
+
+def test_the_costs_of_a_review():
+    mine = review(match("riichi", "fast", seed=1), most=3)
+    costs = mine.frame.sort_values("cost", kind="stable")
+    wrongs = [
+        ((mine, costs.cost.sum()), "every decision"),
+        ((mine, costs.cost.max()), "one hand's"),
+    ]
+    right = costs.drop_duplicates("hand", keep="last").cost.sum()
+    assert_checks(records.check_once_a_hand, [(mine, right)], wrongs)
+
+
+def test_every_check_in_a_notebook_is_tried_here():
+    here, called = Path(__file__).read_text(encoding="utf-8"), set()
+    for path in Path(__file__).parents[2].glob("notebooks/*.ipynb"):
+        cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
+        called |= {name for cell in cells for name in re.findall(r"show(\.check_\w+)", str(cell))}
+    assert len(called) > 40 and not [name for name in called if name not in here]
