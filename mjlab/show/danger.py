@@ -201,7 +201,7 @@ def quiz(first: int | None = None) -> Explorer:
     def ask(_: Any = None) -> None:
         names = question(number.value)[0].discards
         discard.index = None
-        discard.options = [("choose…", None), *((f"{describe(n)} ({n})", n) for n in names)]
+        discard.options = [("choose…", ""), *((f"{describe(n)} ({n})", n) for n in names)]
         discard.index = 0
 
     ask()

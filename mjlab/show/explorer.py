@@ -86,18 +86,14 @@ def slider(label: str, options: Iterable[Any], value: Any) -> Any:
 
 
 def menu(label: str, options: Iterable[Any], value: Any) -> Any:
-    """A menu of values, or of (text, value) pairs. With None it opens on the first."""
-    control = widgets.Dropdown(
+    """A menu of values, or of (text, value) pairs. Use "" for nothing, since None shows a blank."""
+    return widgets.Dropdown(
         description=label,
         options=list(options),
         value=value,
         style=_LABEL,
         layout={"width": "max-content", "margin": "2px 16px 2px 2px"},
     )
-    # ipywidgets takes None for no choice at all, and would show a blank.
-    if value is None and control.options:
-        control.index = 0
-    return control
 
 
 def tick(label: str, value: bool = False) -> Any:

@@ -85,7 +85,7 @@ def plot_measures() -> Picture:
 @styled
 def plot_prices(by: str = "combinations", scale: str | None = None, **law: float) -> Picture:
     hard = _hard(by).dropna()
-    exact, worth = points(hard, **law), points(hard, scale, **law)
+    exact, worth = points(hard, **law), points(hard, scale or None, **law)
     labels = [f"{x:,.0f}" if x >= 100 else f"{x:.3g}" for x in worth]
     if scale:
         labels = [f"{label} (from {x:,.1f})" for label, x in zip(labels, exact)]
@@ -108,7 +108,7 @@ def explore_law() -> Explorer:
         base=slider("Points grow ×", [1.25, 1.5, 1.64, 1.75, 2, 2.5, 3], 2),
         per=slider("for difficulty ×", [4, 5, 8, 10, 15, 20, 50, 100], 10),
         anchor=slider("1 point at N =", [0.01, 0.1, 0.3, 1, 3, 10, 30, 100, 1000], 1),
-        scale=menu("Scale", [("none", None), *((s.name, key) for key, s in SCALES.items())], None),
+        scale=menu("Scale", [("none", ""), *((s.name, key) for key, s in SCALES.items())], ""),
         by=measure_menu(),
     )
 

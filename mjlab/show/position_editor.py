@@ -24,7 +24,7 @@ RIVERS = {
 
 def _tile_menu(label: str) -> Any:
     tiles = [(describe(name), name) for name in (*NAMES, *RED_FIVES)]
-    return menu(label, [("nothing", None), *tiles], None)
+    return menu(label, [("nothing", ""), *tiles], "")
 
 
 def _seat_controls(seat: str) -> dict[str, Any]:
@@ -48,7 +48,8 @@ def _clicked(hand: str, rules: str, indicators: str, **given: Any) -> Position:
     if given["seat"] in by_seat.get("riichi", ()) and not (given["drawn"] or given["offer"]):
         raise ValueError("a hand in riichi must let its draw go: choose the tile under Just drawn")
     indicators = indicators if settings["wall.dora"] else ""
-    return position(hand, rules, indicators=indicators, **by_seat, **given)
+    chosen = {name: value for name, value in given.items() if value}
+    return position(hand, rules, indicators=indicators, **by_seat, **chosen)
 
 
 def explore_position() -> Explorer:

@@ -81,8 +81,8 @@ def explore_choices(found: Rebalanced | str = "mcr") -> Explorer:
     result = _found(found)
     hard, wins = result.frame.difficulty, result.wins
 
-    def answer(scale: str | None, base: float, minimum: int) -> list[Any]:
-        choices = Choices(result.original, scale, base)
+    def answer(scale: str, base: float, minimum: int) -> list[Any]:
+        choices = Choices(result.original, scale or None, base)
         rules, unit = choices.price(hard, minimum).rules, choices.unit_for(hard)
         legal = sum(n for scored, n in wins.items() if earned(rules, scored) >= minimum)
         values = sorted({rules.values[name] for name in hard.dropna().index})
@@ -92,11 +92,11 @@ def explore_choices(found: Rebalanced | str = "mcr") -> Explorer:
         )
         return [words, _draw_values(result, rules, lambda n: unit * points(n, base=base))]
 
-    scales = [("its own tiers", None), *((scale.name, key) for key, scale in SCALES.items())]
+    scales = [("its own tiers", ""), *((scale.name, key) for key, scale in SCALES.items())]
     start = result.rules.settings["minimum"]
     return Explorer(
         answer,
-        scale=menu("Scale", scales, None),
+        scale=menu("Scale", scales, ""),
         base=slider("Points for ten times as hard ×", [1.5, 1.75, 2, 2.25, 2.5, 3], 2),
         minimum=slider("Minimum", range(max(2 * start, 8) + 1), start),
     )

@@ -86,5 +86,5 @@ def test_the_quiz_keeps_its_answer_until_asked():
     quiz.controls["discard"].value = ranked[-1]
     assert "better" in quiz.out.value
     quiz.children[0].children[-1].click()
-    assert (quiz.controls["number"].value, quiz.controls["discard"].value) == (4, None)
+    assert (quiz.controls["number"].value, quiz.controls["discard"].value) == (4, "")
     assert "Which tile" in quiz.out.value
