@@ -96,7 +96,7 @@ def test_the_notebook_follows_the_readers_pattern(name, tmp_path):
     yours.source = f"@pattern\ndef {name}(hand):\n    return {UNLIKE[name]}"
     text = nbformat.writes(execute(notebook, tmp_path))
     title = name.replace("_", " ").title()
-    assert not re.search("(?i)four.corners", text)
+    assert not re.search("(?i)dragon.gate", text)
     for words in f"{title} is one win in", f"Hands won with {title}", f"[definitions.{name}]":
         assert words in text
     assert re.search(rf"\d+  {title}", text) or name == "very_last"  # the example scores it
