@@ -54,7 +54,7 @@ class Records:
     @property
     def players(self) -> pd.Series:
         """How many hands each name played, the most first."""
-        hands = Counter(name for game in self.games for name in game.names)
+        hands = Counter(name for game in self.games for name in names_in(game))
         return pd.Series(dict(hands.most_common()), name="hands")
 
     def __repr__(self) -> str:
@@ -62,6 +62,12 @@ class Records:
 
     def _repr_html_(self) -> str:
         return f"<pre>{html.escape(repr(self))}</pre>"
+
+
+def names_in(game: Game) -> list[str]:
+    """The second player of one name is "name (2)": Tenhou calls every guest NoName."""
+    before = (game.names[:n].count(name) for n, name in enumerate(game.names))
+    return [f"{name} ({n + 1})" if n else name for name, n in zip(game.names, before)]
 
 
 def round_of(game: Game) -> str:

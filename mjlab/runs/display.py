@@ -17,6 +17,6 @@ def without_maths(method: Callable[[T], str]) -> Callable[[T], str]:
     return wrapped
 
 
-def counted(number: int, noun: str) -> str:
+def counted(number: float, noun: str) -> str:
     """Such as "1 hand" or "1,200 hands"."""
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"

@@ -8,6 +8,7 @@ import pandas as pd
 from scipy.stats import binom
 
 from mjlab.balance.scales import points
+from mjlab.decisions.danger import amount
 from mjlab.game import events as e
 from mjlab.runs.display import counted
 from mjlab.show.exercises import Answer, attempted, exercise, expect, expect_choice, expect_number
@@ -15,7 +16,7 @@ from mjlab.show.explorer import Explorer, menu
 from mjlab.show.style import BLUE, GREY, Picture, styled
 from mjlab.show.table import plot_position
 from mjlab.studies.calibration import DangerCheck
-from mjlab.studies.review import TIE, Review, example, hands_of, review
+from mjlab.studies.review import Review, example, hands_of, review
 
 
 @styled
@@ -54,11 +55,11 @@ def plot_calibration(check: DangerCheck) -> Picture:
 
 def explore_review(review: Review) -> Explorer:
     """It opens on the costliest decision. Back and Next run on from one hand into another."""
-    frame = review.frame
+    frame = review.moves()
 
     def label(row: pd.Series) -> str:
         move = f"Turn {row.turn}: {row.played}"
-        return f"{move}, cost {row.cost:,.0f}" if row.cost >= TIE else move
+        return f"{move}, cost {row.cost:,}" if row.cost else move
 
     def choices(hand: int) -> list[tuple[str, int]]:
         return [(label(row), at) for at, row in frame[frame.hand == hand].iterrows()]
@@ -66,12 +67,10 @@ def explore_review(review: Review) -> Explorer:
     def answer(decision: int) -> list[Any]:
         one = review.decision(decision)
         words = f"{review.player} played {one.played}"
-        if one.cost >= TIE:
+        if cost := frame.cost[decision]:
             # The table shows a discard's better way only, with riichi or without.
-            words += f", worth {one.advice.frame.ev.max() - one.cost:,.0f}"
-            words += (
-                f". The advice is {one.advised}, better by {counted(round(one.cost), 'point')}."
-            )
+            words += f", worth {amount(one.advice.frame.ev.max() - one.cost)}"
+            words += f". The advice is {one.advised}, better by {counted(cost, 'point')}."
         else:
             words += ", as advised." if one.played == one.advised else ", as good as the advice."
         return [words, plot_position(one.advice.position), one.advice]

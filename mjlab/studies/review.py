@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import pandas as pd
@@ -21,7 +22,7 @@ from mjlab.game.state import KIND_OF
 from mjlab.hands.hand import notation
 from mjlab.hands.readings import KIND
 from mjlab.hands.tiles import NAMES, SEATS
-from mjlab.records.reading import Records, round_of
+from mjlab.records.reading import Records, names_in, round_of
 from mjlab.rules.rulesets import RuleSet
 from mjlab.rules.wins import wind
 from mjlab.runs.display import counted, without_maths
@@ -32,13 +33,17 @@ from mjlab.table.results import Played
 
 Hands = Records | Match | Played | Game | Sequence[Game]
 
-TIE = 0.5  # a cost that rounds to no points
 SLIGHT = 0.02  # of a typical win
 
 
 def slight_cost(rules: RuleSet) -> float:
     """The quick search can overstate an early cost, so the full one confirms any above this."""
     return SLIGHT * typical_win(rules.record, plan_for(rules))
+
+
+def rounded(cost: float, rules: RuleSet) -> float:
+    """Whole points if a win is thousands, or else hundredths. A cost that rounds to 0 is a tie."""
+    return round(cost) if typical_win(rules.record, plan_for(rules)) >= 1000 else round(cost, 2)
 
 
 def example() -> Match:
@@ -126,8 +131,12 @@ class Review:
         assert found is not None
         return found
 
+    @cached_property
+    def _rounded_costs(self) -> pd.Series:
+        return self.frame.cost.apply(rounded, rules=self.games[0].rules)
+
     def costliest(self, most: int = 10) -> pd.DataFrame:
-        costly = self.frame[self.frame.cost >= TIE]
+        costly = self.frame[self._rounded_costs > 0]
         worst = costly.sort_values("cost", ascending=False, kind="stable")
         return self._shown(worst.head(whole_number(most, "most", 1, 10**9)))
 
@@ -136,20 +145,21 @@ class Review:
         return self._shown(self.frame)
 
     def _shown(self, rows: pd.DataFrame) -> pd.DataFrame:
-        shown = rows.drop(columns=["step", "seat"]).assign(cost=rows.cost.round().astype(int))
+        shown = rows.drop(columns=["step", "seat"]).assign(cost=self._rounded_costs[rows.index])
         if len(set(self.files)) > 1:
             shown["file"] = [self.files[hand] for hand in shown.hand]
         return shown
 
     def summary(self) -> str:
-        hands, costs = len(self.hands), self.frame.cost
+        hands, costs = len(self.hands), self._rounded_costs
+        total = rounded(self.frame.cost.sum(), self.games[0].rules)
         among = counted(hands + self.left, "hand")
         if self.left:
             among = f"{hands:,} of {among}"
         return (
             f"{self.player}: {counted(len(costs), 'decision')} in {among}. "
-            f"{(costs < TIE).mean():.0%} were as good as the advice; "
-            f"by its estimate the others cost {counted(round(costs.sum()), 'point')} in all."
+            f"{(costs == 0).mean():.0%} were as good as the advice; "
+            f"by its estimate the others cost {counted(total, 'point')} in all."
         )
 
     def __repr__(self) -> str:
@@ -163,12 +173,6 @@ class Review:
         worst = self.costliest()
         table = "" if worst.empty else worst.to_html(index=False, border=0)
         return f"<p>{html.escape(self.summary())}</p>{table}"
-
-
-def names_in(game: Game) -> list[str]:
-    """The second player of one name is "name (2)": Tenhou calls every guest NoName."""
-    before = (game.names[:n].count(name) for n, name in enumerate(game.names))
-    return [f"{name} ({n + 1})" if n else name for name, n in zip(game.names, before)]
 
 
 def _folded(name: str) -> str:

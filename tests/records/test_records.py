@@ -274,3 +274,10 @@ def test_without_jansou_the_message_names_this_python(games, tmp_path, monkeypat
     monkeypatch.setitem(sys.modules, "jansou", None)
     with pytest.raises(ValueError, match=re.escape(f"{sys.executable} -m pip install jansou")):
         read(tmp_path, record(games[:1]))
+
+
+def test_guests_of_one_name_are_counted_apart(games, tmp_path):
+    text = record(games[:1])
+    start = json.dumps({"type": "start_game", "names": ["NoName", "NoName", "c", "d"]})
+    players = read(tmp_path, start + text[text.index("\n") :]).players
+    assert players.to_dict() == {"NoName": 1, "NoName (2)": 1, "c": 1, "d": 1}

@@ -55,3 +55,11 @@ def test_players_of_one_name_are_told_apart(games):
         review(game, "nobody")
     with pytest.raises(ValueError, match="did not play hand 1"):
         review([game, games[0]], "NoName", hand=1)
+
+
+def test_a_fraction_of_a_point_is_a_cost_where_a_win_is_a_few_points():
+    mine = review(play("taiwanese", "random", 1, seed=1, record=True))
+    slight = mine.frame.index[mine.frame.cost.between(0.01, 0.4)]
+    shown = mine.costliest(1000).cost
+    assert len(slight) and list(shown[slight]) == list(mine.frame.cost[slight].round(2))
+    assert f"{1 - len(shown) / len(mine.frame):.0%} were as good" in mine.summary()
