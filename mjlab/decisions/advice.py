@@ -8,6 +8,7 @@ from mjlab.decisions.graph import KEPT
 from mjlab.decisions.judge import Asked, Judge, Row, TooLarge, after_risk
 from mjlab.decisions.models import checked
 from mjlab.decisions.outlook import draws_left
+from mjlab.decisions.spares import reordered
 from mjlab.decisions.verdict import Advice
 from mjlab.game.calls import after_call, after_kong
 from mjlab.game.position import Position
@@ -121,7 +122,7 @@ def _moves(judge: Judge) -> Moves:
     return moves
 
 
-def _least_missed_first(seen: Position) -> list[str]:
+def least_missed_first(seen: Position) -> list[str]:
     """For ties: honors and then inward; those whose pung scores least; those most seen."""
     pungs = pung_values(seen.rules)[seen._own["seat"], seen._public["round"]].tolist()
     shown = seen._public["seen"].tolist()
@@ -129,23 +130,24 @@ def _least_missed_first(seen: Position) -> list[str]:
     return sorted(kinds, key=lambda n: (-CLASS_OF[kinds[n]], pungs[kinds[n]], -shown[kinds[n]]))
 
 
+def discard_rows(judge: Judge, names: list[str], riichi: bool = False) -> dict[str, Row]:
+    """As the judge values them, before the spare tiles are reordered."""
+    plain = mask_of(kind(name) for name in names if name not in RED_FIVES)
+    found = judge.rows(plain, riichi=riichi) if plain else {}
+    return {
+        name: judge.rows(1 << kind(name), riichi=riichi, red=True)[kind(name)]
+        if name in RED_FIVES
+        else found[kind(name)]
+        for name in names
+    }
+
+
 def _discards(judge: Judge) -> Moves:
     seen, to_win = judge.seen, judge.asked.to_win
-    names = _least_missed_first(seen)
-
-    def value(chosen: list[str], riichi: bool) -> dict[str, Row]:
-        plain = mask_of(kind(name) for name in chosen if name not in RED_FIVES)
-        found = judge.rows(plain, riichi=riichi) if plain else {}
-        return {
-            name: judge.rows(1 << kind(name), riichi=riichi, red=True)[kind(name)]
-            if name in RED_FIVES
-            else found[kind(name)]
-            for name in chosen
-        }
-
-    rows, ways = value(names, False), {}
+    names = least_missed_first(seen)
+    rows, ways = reordered(judge, discard_rows(judge, names)), {}
     declarations = [name for name in names if f"riichi {name}" in seen.options and judge.danger]
-    for name, declared in value(declarations, True).items():
+    for name, declared in discard_rows(judge, declarations, riichi=True).items():
         ways[name, "riichi"], ways[name, "silent"] = declared, rows[name]
         rows[name] = max(declared, rows[name], key=lambda row: row.merit(to_win))
     return Moves(rows, ways)

@@ -6,12 +6,15 @@ useful tiles at each step, times a speed. A ladder is a graph, so it is valued b
 a searched hand, against the opponents as they are.
 
 What is fitted to play is the `Pace`. The aims make too much of the difference between fast hands
-and slow, and are too hopeful of dear hands and late ones. So, with s and p for the speed and the
-prize (in typical wins) of a position's best discard, all its speeds are multiplied by
+and slow, and are too hopeful of valuable hands and late ones. So, with s and p for the speed and
+the prize (in typical wins) of a position's best discard, all its speeds are multiplied by
 
     speed × (s ÷ usual)^(contrast − 1) × p^−greed × (draws left ÷ 12)^time
 
-and its prizes by `prize`.
+A hand that aims high often settles for less, and one that aims low sometimes gets more. So each
+discard's prize of q typical wins becomes
+
+    prize × q^prize_contrast
 """
 
 from typing import NamedTuple
@@ -49,7 +52,7 @@ class Ladders(NamedTuple):
     speeds: Floats  # 0 for a hand with no hope
     prizes: Floats
     best: float  # the speed of the best; 0 beside a search, where a speed is only ever lowered
-    dearness: float  # the prize of the best, in typical wins
+    best_prize: float  # in typical wins
 
 
 @routine
@@ -125,13 +128,22 @@ def ladders_of(
     ladders = Ladders(steps, np.zeros(KEPT + 1), np.zeros(KEPT + 1), 0.0, 1.0)
     _match_aims(plan, valuation, ladders)
     speed = 0.0 if valuation["searched"] else float(ladders.speeds[best])
-    dearness = float(ladders.prizes[best]) / max(typical_win(view.rules, plan), 1)
-    return ladders._replace(best=speed, dearness=max(dearness, _CHEAPEST))
+    prize = float(in_typical_wins(view, plan, ladders.prizes)[best])
+    return ladders._replace(best=speed, best_prize=prize)
+
+
+def in_typical_wins(view: View, plan: Plan, prizes: Floats) -> Floats:
+    return np.maximum(prizes / max(typical_win(view.rules, plan), 1), _CHEAPEST)
+
+
+def prize_factors(pace: Pace, sizes: Floats) -> Floats:
+    """What prizes of these sizes, in typical wins, are multiplied by."""
+    return pace["prize"] * power(sizes, pace["prize_contrast"] - 1)
 
 
 @routine
 def _pace_ladders(ladders: Ladders, pace: Pace, draws: int) -> None:
-    faster = pace.speed * power(ladders.dearness, -pace.greed)
+    faster = pace.speed * power(ladders.best_prize, -pace.greed)
     faster *= power(max(draws, 1) / _USUAL_DRAWS, pace.time)
     for ladder in range(len(ladders.speeds)):
         best = ladders.best or max(ladders.speeds[ladder], pace.usual)
@@ -160,7 +172,7 @@ def _lay_ladders(goal: Goal, ladders: Ladders, graph: Graph, outs: Rows[Outs]) -
 
 
 def climb(goal: Goal, outlook: Outlook, pace: Pace, ladders: Ladders) -> Floats:
-    """[ladder, column]. The prizes must be payoffs already, with the pace's `prize` in them."""
+    """[ladder, column]. The prizes must be payoffs already, with their `prize_factors` in them."""
     size, none = len(ladders.speeds) * ladders.steps, np.zeros(0, np.int64)
     roots, outs = np.zeros(len(ladders.speeds), np.int64), np.zeros((size, 2), Outs.dtype)
     graph = Graph(Node.rows(size), Edge.rows(size), roots, none.astype(np.int32), none)

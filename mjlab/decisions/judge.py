@@ -9,7 +9,7 @@ from mjlab.decisions.aims.plans import plan_for
 from mjlab.decisions.aims.valuation import Valuation
 from mjlab.decisions.belief import Model
 from mjlab.decisions.danger import Danger, danger
-from mjlab.decisions.estimate import Ladders, climb, ladders_of
+from mjlab.decisions.estimate import Ladders, climb, in_typical_wins, ladders_of, prize_factors
 from mjlab.decisions.graph import KEPT, Reach, graph_of
 from mjlab.decisions.losers import Settling, settlings
 from mjlab.decisions.outlook import (
@@ -64,6 +64,7 @@ class Row(NamedTuple):
     useful: int
     barred: bool = False  # it is ready, and no wait is a legal win
     folds: bool = False  # it is not worth another dangerous tile
+    later: float = 0.0  # the part of the loss that is for the spare tiles which it keeps
 
     def merit(self, to_win: bool) -> float:
         return self.win if to_win else self.ev
@@ -118,6 +119,7 @@ class Judge:
         self.plan = plan_for(seen.rules)
         self.searches = self.shanten <= asked.searched
         self.first: Ladders | None = None  # later ladders keep its steps and its best speed
+        self.hopeless = [np.nan] * 4  # the value of a hand with no hope, once it is estimated
 
     def rows(self, discards: int, *, riichi: bool = False, red: bool = False) -> dict[int, Row]:
         """For a mask of kinds, or `KEPT`. With `red`, the one kind is let go as its red five."""
@@ -140,6 +142,10 @@ class Judge:
                 if self.danger:
                     values = self._doubted(values, far[-1], kinds, NEARLY_ALL)
         return {gone: self._row(gone, values[gone].tolist(), barred[gone]) for gone in kinds}
+
+    def without_hope(self, gone: int) -> Row:
+        """The row of this discard from an estimated hand, were it unable to win."""
+        return self._row(gone, self.hopeless, False)
 
     def _doubted(self, values: Floats, hopeless: Floats, kinds: list[int], share: float) -> Floats:
         """Each step back keeps only this share of what it adds to a hand with no hope."""
@@ -176,13 +182,14 @@ class Judge:
         steps = self.first.steps if self.first else 0
         ladders = ladders_of(view, self.plan, haste, discards, valuation, steps)
         self.first = self.first or ladders
-        return ladders._replace(best=self.first.best, dearness=self.first.dearness)
+        return ladders._replace(best=self.first.best, best_prize=self.first.best_prize)
 
     def payoffs_of(self, prizes: Floats) -> Floats:
         """Of the aims' prizes, which are the mean gains of wins by draw and on discards."""
         rules, payoffs, dealer = self.view.rules, self.payoffs, int(self.seen.seat == "East")
         a_dora = 1 / self.plan["tuned"]["dora_lost"] - 1  # the share that one adds to a prize
-        prizes = prizes * self.pace["prize"] * (1 + self.new_dora * a_dora)
+        factors = prize_factors(self.pace, in_typical_wins(self.view, self.plan, prizes))
+        prizes = prizes * factors * (1 + self.new_dora * a_dora)
         if payoffs["for_place"]:
             return np.array([of_prize(rules, payoffs, prize) for prize in prizes])
         if self.danger:
@@ -197,6 +204,7 @@ class Judge:
         ladders = ladders._replace(speeds=np.append(speeds, 0), prizes=np.append(prizes, 0))
         values = np.full((KEPT + 2, 4), np.nan)
         values[[*kinds, -1]] = climb(self.goal, self.outlook, self.pace, ladders)
+        self.hopeless = values[-1].tolist()
         return values
 
     def _together(self, near: Floats, far: Floats, hopeless: Floats) -> Floats:

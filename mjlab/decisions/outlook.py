@@ -50,6 +50,7 @@ class Outlook(Record):
     if_not: Floats = field(np.float64, 2)  # and what any other pays, by state
     may_be_threatened: int
     costs: Floats = field(np.float64, KINDS)  # the expected cost of discarding each kind now
+    later_costs: Floats = field(np.float64, KINDS)  # and what a turn's new threats add to it
     fold: float  # the expected loss from giving up now,
     fold_next: float  # and the part of that which comes after the present discard
     ready: Floats = field(np.float64, 4)  # the working: each seat's chance to be ready at a draw
@@ -64,7 +65,7 @@ class Opponent(Record):
     hit: float  # the chance that a random tile wins for it, if it is ready
     stake: float
     riichi_stake: float  # if it declares later
-    chances: Floats = field(np.float64, KINDS)  # that each kind deals in now
+    waits: Floats = field(np.float64, KINDS)  # the chance that each kind wins, if it is ready
     stakes: Floats = field(np.float64, KINDS)
     # The working: see `_price` and `_threaten`
     dealt_in: Floats = field(np.float64, 2)  # by its stake, and by its riichi stake
@@ -214,6 +215,17 @@ def _lay_folds(outlook: Outlook, rates: Rates, costs: Floats, risks: Floats) -> 
         outlook.fold_next = quiet
 
 
+@inlined
+def _add_later_costs(
+    outlook: Outlook, rates: Rates, one: Opponent, period: int, any_riichi: int
+) -> None:
+    """For the chance that this opponent becomes ready within a turn, in silence or with riichi."""
+    silent = (1 - one.ready) * max(rates.gets_ready[period], rates.melded[one.claims])
+    cost = silent * one.dealt_in[0] + one.may_declare * rates.declares[period] * one.dealt_in[1]
+    for kind in range(KINDS):
+        outlook.later_costs[kind] += (rates.cowed if any_riichi else 1.0) * cost * one.waits[kind]
+
+
 @routine
 def _look_ahead(
     view: View,
@@ -230,7 +242,7 @@ def _look_ahead(
         for kind in range(KINDS):
             if view.own.counts[kind]:
                 payoff = of_their_win(rules, payoffs, one.stakes[kind], one.seat, seat, 0)
-                outlook.costs[kind] -= one.chances[kind] * payoff
+                outlook.costs[kind] -= one.ready * one.waits[kind] * payoff
     outlook.may_be_threatened = able > 0
     for locked in (LOCKED, FREE):
         deposit = ahead.deposit * locked
@@ -249,6 +261,8 @@ def _look_ahead(
             outlook.if_not[state] = -of_draw(rules, payoffs, ready, 0)
             if not payoffs.for_place:  # a share of the deposits lessens a payment, and no more
                 outlook.if_not[state] = max(outlook.if_not[state], 0.0)
+    for one in opponents:
+        _add_later_costs(outlook, rates, one, period_of(ahead.turn), declared)
 
 
 def _opponents(danger: Danger, ura: float, new_dora: float) -> Rows[Opponent]:
@@ -266,7 +280,7 @@ def _opponents(danger: Danger, ura: float, new_dora: float) -> Rows[Opponent]:
     opponents["ready"], opponents["hit"] = beliefs["ready"], total(hits)
     a_dora = exp(terms.dora_shown) - 1  # the share that one adds to a stake
     silent, riichi = 1 + a_dora * new_dora, 1 + a_dora * (ura + 2 * new_dora)
-    opponents["chances"] = danger._chances
+    opponents["waits"] = beliefs["waits"]
     opponents["stakes"] = danger._stakes * np.where(declared, riichi, silent)[:, None]
     opponents["stake"] = dot(opponents["stakes"], hits) / np.maximum(total(hits), 1e-300)
     opponents["riichi_stake"] = opponents["stake"] * exp(terms.riichi) * riichi / silent

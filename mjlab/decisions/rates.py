@@ -20,6 +20,7 @@ FILE, VERSION = Path(__file__).with_name("rates.json"), 1
 PERIOD, PERIODS = 3, 8  # some rates are kept for every three turns
 MOST_CLAIMS = 3  # more count as so many
 SHARES = (0.25, 0.25, 0.2, 0.15, 0.1, 0.04, 0.01)  # wins are put in such bands, the cheapest first
+TRAITS = ("behind", "useful", "value_honor", "middle", "connected")  # see `spares.py`
 
 
 class Pace(Record):
@@ -31,6 +32,7 @@ class Pace(Record):
     greed: float
     time: float
     prize: float
+    prize_contrast: float
 
 
 class Rates(Record):
@@ -55,6 +57,7 @@ class Rates(Record):
     careless: Floats = field(np.float64, PERIODS)  # and their factor as the hand goes on
     ura: float  # the han that ura dora and ippatsu add to a riichi
     pace: Pace
+    ranking: Floats = field(np.float64, 2, len(TRAITS))  # their weights, nearer and farther
     # The match
     swing: float  # how far the gap between two seats moves in one hand: see `payoffs.py`
 

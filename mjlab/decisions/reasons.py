@@ -93,9 +93,12 @@ class Reasons(NamedTuple):
         size = (better.gain + worse.gain) / (better.win + worse.win or 1)
         often = (better.win - worse.win) * size
         dearer = better.gain - worse.gain - often
-        safer = 0.0 if math.isnan(better.loss) else worse.loss - better.loss
+        later = worse.later - better.later
+        safer = 0.0 if math.isnan(better.loss) else worse.loss - better.loss - later
         if better.win > worse.win and not better.deal_in < worse.deal_in:
             often, safer = often + safer, 0.0
+        if later > max(often, dearer, safer, 0):
+            return "keeps a safer tile for later"
         if self.objective == "win" or often >= max(dearer, safer):
             if better.shanten < worse.shanten:
                 return "is nearer to ready"

@@ -8,10 +8,12 @@ An advantage is found by *rollouts*. Both moves are played out from the true han
 shuffles of the rest of the wall. So a move on which the two players agree adds no noise at all.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from mjlab.game.engine import OVER, advance
-from mjlab.game.events import Engine, view_of
+from mjlab.game.events import COLLECTED, Engine, view_of
 from mjlab.game.settle import hand_gain
 from mjlab.game.state import Table
 from mjlab.game.walls import reshuffle
@@ -32,10 +34,18 @@ class Fork(Record):
     shuffles: Stream = field(np.uint64, 4)
 
 
+class Outcome(NamedTuple):
+    """For the asked seat, summed over the rollouts."""
+
+    gain: int
+    wins: int
+    collected: int  # for those wins, without deposits
+
+
 @routine
-def _roll_out(engine: Engine, fork: Fork, move: int, first_shuffle: int) -> int:
-    """The asked seat's gains after this move, summed over the rollouts."""
-    table, gains = engine.table, 0
+def _roll_out(engine: Engine, fork: Fork, move: int, first_shuffle: int) -> Outcome:
+    table, seat = engine.table, fork.table.asked
+    gain = wins = collected = 0
     for shuffle in range(first_shuffle, first_shuffle + ROLLOUTS):
         copy_record(table, fork.table)
         branch(fork.shuffles, shuffle, engine.scratch.stream)
@@ -43,8 +53,12 @@ def _roll_out(engine: Engine, fork: Fork, move: int, first_shuffle: int) -> int:
         advance(engine, move)
         while table.phase != OVER:
             advance(engine, balanced.move(view_of(engine, table.asked), fork.player))
-        gains += hand_gain(table, fork.table.asked)
-    return gains
+        gain += hand_gain(table, seat)
+        for number in range(fork.table.logged, table.logged):
+            event = engine.log.events[number]
+            if event[0] == COLLECTED and event[1] == seat:
+                wins, collected = wins + 1, collected + event[2]
+    return Outcome(gain, wins, collected)
 
 
 class Rollouts:
@@ -55,11 +69,15 @@ class Rollouts:
         self.fork["player"] = balanced.prepare(rules, player("balanced"), seed)
         self.fork["shuffles"] = streams(seed, chunk, _AFTER_THE_TABLES + 1)[:, -1]
 
+    def outcomes(self, table: Table, *moves: int) -> list[Outcome]:
+        """Of each of these moves by the asked seat, on the same shuffles."""
+        self.fork["table"], first = table, self.shuffled
+        self.shuffled += ROLLOUTS
+        return [_roll_out(self.engine, self.fork, move, first) for move in moves]
+
     def advantage(self, table: Table, move: int, rival: int) -> int:
         """Of the asked seat's `move` over the `rival` one, summed over the rollouts."""
         if move == rival:
             return 0
-        self.fork["table"], first = table, self.shuffled
-        self.shuffled += ROLLOUTS
-        ours, theirs = (_roll_out(self.engine, self.fork, one, first) for one in (move, rival))
-        return ours - theirs
+        ours, theirs = self.outcomes(table, move, rival)
+        return ours.gain - theirs.gain

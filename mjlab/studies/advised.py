@@ -30,7 +30,7 @@ HANDS = {
     "classical": 1200,
     "taiwanese": 1200,
 }
-SEED, CHUNK, FAR = 1640, 20, 3
+SEED, CHUNK, FAR = 1700, 20, 3
 KINDS_OF_MOVE = ("push", "fold")
 # A run's counts: the hands; each gain's sum, and the sum of its squares by wall; the habits; and
 # then for each kind of move the products from `sums_by_hand`.

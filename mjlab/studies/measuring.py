@@ -4,30 +4,27 @@
 """
 
 import itertools
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from scipy.optimize import least_squares, minimize_scalar
+from scipy.optimize import minimize_scalar
 
 from mjlab.decisions.advice import SEARCHED
-from mjlab.decisions.estimate import Ladders, climb
 from mjlab.decisions.judge import Asked, Judge
-from mjlab.decisions.rates import FILE, VERSION, Pace, Rates, fill
+from mjlab.decisions.rates import FILE, VERSION, Rates, fill
 from mjlab.decisions.values import GAIN, WIN
 from mjlab.decisions.verdict import Advice
-from mjlab.game import events as e
-from mjlab.game.log import Game
-from mjlab.game.replay import position_at, steps
-from mjlab.game.view import measure
-from mjlab.hands.tiles import KINDS, SEATS, kind, mask_of
+from mjlab.hands.tiles import KINDS, kind
 from mjlab.rules.rulesets import SHIPPED
 from mjlab.runs import files
 from mjlab.runs.arithmetic import exp, log
 from mjlab.runs.layout import Floats
 from mjlab.runs.progress import note
 from mjlab.studies.course import rates_of
+from mjlab.studies.pacing import UNFITTED, UNSEARCHED, far_discards, fit_pace, sample_of
+from mjlab.studies.ranking import contests, fit_ranking
 from mjlab.studies.solo import DRAWS, turns_of, walls_of
 from mjlab.studies.stored import play_whole
 from mjlab.table.match import match
@@ -35,72 +32,7 @@ from mjlab.table.match import match
 COMMAND = "python -m mjlab.studies.measuring"
 HANDS, SEED = 4000, 1
 HANDS_A_MATCH, HANDS_A_SOLO = 25, 5  # one match, and one hand alone, for every so many hands
-FAR, EVERY = 2, 16  # the estimate is fitted from this shanten up, on one discard in so many
-UNSEARCHED = -2  # below any shanten
-FITTED = ("speed", "contrast", "greed", "time")
-UNFITTED = dict.fromkeys(Pace.dtype.names or (), 1.0)
-
-
-class Sample(NamedTuple):
-    """A far hand's discard, and what came of it."""
-
-    judge: Judge
-    ladder: Ladders
-    win: float
-    gain: float
-
-
-def _sample(judge: Judge, discard: str, win: float, gain: float) -> Sample:
-    held = mask_of(map(kind, judge.seen.discards))
-    every = judge.ladders(judge.view, held, 0)
-    chosen, judge.pace = [kind(discard)], fill(Pace(), UNFITTED)
-    one = every._replace(speeds=every.speeds[chosen], prizes=judge.payoffs_of(every.prizes[chosen]))
-    return Sample(judge, one, win, gain)
-
-
-def fit_pace(samples: Sequence[Sample]) -> dict[str, float]:
-    """The speeds by least squares on the wins; the prize so that the gains add up."""
-    wins, gains = np.array([(one.win, one.gain) for one in samples]).T
-    pace, prize = Pace(), 1.0
-    pace["usual"] = np.median([one.ladder.best for one in samples])
-
-    def said(numbers: Floats) -> Floats:
-        for name, number in zip(FITTED, numbers):
-            pace[name] = number
-        return np.array(
-            [
-                climb(judge.goal, judge.outlook, pace, one._replace(prizes=prize * one.prizes))[0]
-                for judge, one, _, _ in samples
-            ]
-        )
-
-    best, weights = np.array([0.9, 0.5, 0.1, 0.2]), np.ones(len(samples))
-
-    def misses(numbers: Floats) -> Floats:
-        return weights * (said(numbers)[:, WIN] - wins)
-
-    for _ in range(2):  # the prize decides when a hand folds, so the two fits take turns
-        best = least_squares(misses, best, bounds=(0, 2), diff_step=0.03, ftol=1e-4).x
-        chances = said(best)[:, WIN]
-        weights = 1 / np.sqrt(chances + 0.03)  # a rare win varies less
-        prize = gains.sum() / (chances * [one.ladder.prizes[0] for one in samples]).sum()
-    return dict(zip(FITTED, best), usual=pace["usual"], prize=prize)
-
-
-def _far_discards(games: Iterable[Game], rates: Rates) -> Iterable[Sample]:
-    random = np.random.RandomState(SEED)
-    for game in games:
-        every, collected = steps(game), game._events(e.COLLECTED)
-        discards = [n for n in range(1, len(every)) if every[n].move == "discard"]
-        # A fixed number from each hand would favour the short ones, which somebody has won.
-        for step in itertools.compress(discards, random.randint(EVERY, size=len(discards)) == 0):
-            seen = position_at(game, step - 1, every[step].seat)
-            if seen.discards and measure(seen._view)[0] >= FAR:
-                won = collected[collected[:, 1] == SEATS.index(seen.seat), 2]
-                judge = Judge(
-                    seen, seen.left // 4, Asked(False, None, 1, UNSEARCHED, None), rates=rates
-                )
-                yield _sample(judge, str(every[step].tile), len(won), won.sum())
+CONTESTS, RIICHI_CONTESTS = 0.75, 6  # for each hand: most advice is asked for in riichi
 
 
 def fit_swing(rules: str, matches: int) -> float:
@@ -126,8 +58,15 @@ def fit_swing(rules: str, matches: int) -> float:
 def measure_rules(rules: str, hands: int = HANDS) -> dict[str, Any]:
     games = play_whole(rules, "balanced", hands, record=True, seed=SEED).games
     numbers = rates_of(games) | {"swing": fit_swing(rules, max(hands // HANDS_A_MATCH, 2))}
-    rates = fill(Rates(), numbers | {"pace": UNFITTED})
-    return _rounded(numbers | {"pace": fit_pace(list(_far_discards(games, rates)))})
+    rates = fill(Rates(), numbers | {"pace": UNFITTED, "ranking": 0})
+    numbers = _rounded(numbers | {"pace": fit_pace(far_discards(rules, rates, hands, SEED))})
+    return numbers | {"ranking": measure_ranking(rules, numbers, hands)}
+
+
+def measure_ranking(rules: str, numbers: dict[str, Any], hands: int) -> list[list[float]]:
+    rates = fill(Rates(), numbers | {"ranking": 0})
+    positions = round(hands * (RIICHI_CONTESTS if rules == "riichi" else CONTESTS))
+    return _rounded(fit_ranking(contests(rules, rates, positions, SEED)))
 
 
 def _search(advice: Advice, widening: float) -> Floats:
@@ -165,7 +104,7 @@ def measure_alone(hands: int = HANDS // HANDS_A_SOLO) -> dict[str, Any]:
     for earlier, (low, high) in zip(far, near):
         for advice in earlier:
             judge = Judge(advice.position, advice.draws, Asked(True, None, 1, UNSEARCHED, None))
-            samples.append(_sample(judge, advice.best, *(low + share * (high - low))))
+            samples.append(sample_of(judge, advice.best, *(low + share * (high - low))))
     return _rounded({"widening": max(share * tried[1], 0), "pace": fit_pace(samples)})
 
 

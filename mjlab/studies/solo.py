@@ -25,7 +25,7 @@ from mjlab.runs.layout import Ints
 from mjlab.runs.streams import MAX_SEED
 from mjlab.studies.stored import Runs, Study
 
-HANDS, DRAWS, CHUNK = 4000, 17, 10
+HANDS, DRAWS, CHUNK, SEED = 12_000, 17, 10, 1710
 SHANTENS = range(-1, 7)
 FACTS = ["hands", "ready", "win", "gain", "squares", "said_ready", "said_win", "said_gain"]
 PARTS = 10**6  # predictions are summed as whole numbers of millionths
@@ -156,7 +156,7 @@ def _play_chunk(
 
 
 def _solo(runs: Runs) -> Solo:
-    job = Job(_play_chunk, ((0,) * KINDS, DRAWS, False), 0, HANDS, CHUNK, "hands")
+    job = Job(_play_chunk, ((0,) * KINDS, DRAWS, False), SEED, HANDS, CHUNK, "hands")
     return Solo(np.array(runs.job("riichi", job)))
 
 

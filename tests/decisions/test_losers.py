@@ -9,6 +9,12 @@ CLASSICAL = ruleset("classical")
 UNSETTLED = CLASSICAL.derive(payments={"losers_settle": False})
 
 
+@pytest.fixture(autouse=True)
+def spare_tiles_keep_their_order(monkeypatch):
+    """Settling changes what a win is worth, and so would change that order as well."""
+    monkeypatch.setattr("mjlab.decisions.advice.reordered", lambda judge, rows: rows)
+
+
 def settled(hand=HAND, **more):
     """What settling among losers adds to each discard's net value, if it does not win."""
     on, off = (

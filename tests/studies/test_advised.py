@@ -38,3 +38,8 @@ def test_taking_out_the_luck_leaves_the_mean_alone():
 
 def test_no_stored_first_discard_folds():
     assert not study("advised").habits.first_folds.any()
+
+
+def test_under_one_far_hand_in_twenty_steps_back_under_any_rules():
+    habits = study("advised").habits
+    assert (habits.steps_back < habits.far / 20).all()
