@@ -44,11 +44,12 @@ def timed(*patterns):
     return time.perf_counter() - start
 
 
-def stop():
+def stop(after=5):
+    """Late enough that some pattern is finished, and so is kept."""
     start = time.perf_counter()
-    threading.Timer(1, _thread.interrupt_main).start()
+    threading.Timer(after, _thread.interrupt_main).start()
     assert offers(shapes="mcr", seed=SEED).stopped
-    return wait("Stop", time.perf_counter() - start - 1, limit=0.5)
+    return wait("Stop", time.perf_counter() - start - after, limit=0.5)
 
 
 if __name__ == "__main__":
