@@ -67,7 +67,8 @@ def _promise(view: View, plan: Plan, aim: Aim, hand: Outline, gap: Gap) -> float
     prize = typical_gain(view.rules, plan, seat, total + hand.dora) + hand.stake
     prize += 1e-9  # so that an aim that pays nothing is still one
     legal = 1.0 if total + gap.sure >= view.rules.minimum else BELOW_MINIMUM
-    return prize * STEPS[gap.wide, gap.bound] * STEPS[1, gap.free] * legal
+    free = min(gap.free, STEPS.shape[1] - 1)  # a meld can leave a hand with no shape at all
+    return prize * STEPS[gap.wide, gap.bound] * STEPS[1, free] * legal
 
 
 @inlined
