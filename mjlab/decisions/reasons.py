@@ -9,6 +9,7 @@ from mjlab.game.position import Position
 from mjlab.runs.display import counted
 
 LEVEL = 1e-3  # two moves are level if they differ by less than this share of what is at stake
+PUSH = 0.02  # a tile is no part of a fold if it deals in so much more often than the safest
 
 
 class Reasons(NamedTuple):
@@ -41,7 +42,9 @@ class Reasons(NamedTuple):
         if row.barred and row.useful:
             return f"{move}: ready, but no wait is a legal win."
         if row.folds:
-            return f"{move} and fold."
+            safest = min(other.deal_in for other in self.rows.values())
+            pushes = row.deal_in > safest + PUSH
+            return f"{move}, a push, and fold after it." if pushes else f"{move} and fold."
         distance = f"{row.shanten} from ready" if row.shanten else "ready"
         return f"{move}: {distance}, with {counted(row.useful, 'useful tile')}."
 
