@@ -12,16 +12,7 @@ from mjlab.decisions.danger import Danger, danger
 from mjlab.decisions.estimate import Ladders, climb, in_typical_wins, ladders_of, prize_factors
 from mjlab.decisions.graph import KEPT, Reach, graph_of
 from mjlab.decisions.losers import Settling, settlings
-from mjlab.decisions.outlook import (
-    FREE,
-    QUIET,
-    Ahead,
-    alone_for,
-    last_moves,
-    moves_before,
-    outlook_of,
-    turn_of,
-)
+from mjlab.decisions.outlook import FREE, QUIET, ahead_of, alone_for, outlook_of
 from mjlab.decisions.outs import Outs, Scoring, riichi_now, score_outs
 from mjlab.decisions.payoffs import of_own_win, of_prize, payoffs_of
 from mjlab.decisions.values import GAIN, LOSS, READY, WIN, Goal, sweep
@@ -96,8 +87,7 @@ class Judge:
         if seen.opposed:
             self.danger, self.pace = danger(seen, model=asked.model), rates["pace"]
             deposit = int(view.rules["play_riichi"]) if self.may_declare else 0
-            moves = 0 if kong else moves_before(seen)
-            ahead = Ahead(turn_of(view), draws, moves, last_moves(seen.left, moves, draws), deposit)
+            ahead = ahead_of(seen, draws, deposit, kong=kong)
             self.outlook = outlook_of(self.danger, self.payoffs, rates, ahead, self.new_dora)
             self.fold = np.nan if self.declared else float(self.outlook["fold"])
         self.settlings: dict[int, Settling] = {}  # by discard

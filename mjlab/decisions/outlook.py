@@ -10,14 +10,20 @@ from typing import NamedTuple
 import numpy as np
 
 from mjlab.decisions.danger import Danger
-from mjlab.decisions.payoffs import Payoffs, of_draw, of_their_win
-from mjlab.decisions.rates import MOST_CLAIMS, PERIOD, PERIODS, Rates
+from mjlab.decisions.opponents import (
+    Opponent,
+    chance_of_ready,
+    chance_of_riichi,
+    opponents_of,
+    price_wins,
+    wins_if_ready,
+)
+from mjlab.decisions.payoffs import Payoffs, Stake, of_draw, of_their_win
+from mjlab.decisions.rates import PERIOD, PERIODS, Rates
 from mjlab.game.position import Position
 from mjlab.game.state import wall_size
 from mjlab.game.view import View
-from mjlab.hands.readings import NONE
-from mjlab.hands.tiles import KINDS, SEATS
-from mjlab.runs.arithmetic import dot, exp, total
+from mjlab.hands.tiles import KINDS
 from mjlab.runs.jit import inlined, routine
 from mjlab.runs.layout import Floats, Record, Rows, field
 
@@ -33,6 +39,7 @@ class Turn(Record):
     discards: float  # theirs before its draw, as a share of three
     offers: float  # the same, weighed by how readily useful tiles are let go by then
     declares: float  # the chance that one newly declares riichi
+    deposit: float  # that of a riichi since the position, which goes with the seat's own win
     ends: float  # the chance that one wins, by a draw or on another's discard,
     toll: float  # and what that costs the seat
     risk: float  # the chance that the seat's own discard deals in,
@@ -54,23 +61,6 @@ class Outlook(Record):
     fold: float  # the expected loss from giving up now,
     fold_next: float  # and the part of that which comes after the present discard
     ready: Floats = field(np.float64, 4)  # the working: each seat's chance to be ready at a draw
-
-
-class Opponent(Record):
-    seat: int
-    ready: float
-    declared: int
-    claims: int
-    may_declare: int
-    hit: float  # the chance that a random tile wins for it, if it is ready
-    stake: float
-    riichi_stake: float  # if it declares later
-    waits: Floats = field(np.float64, KINDS)  # the chance that each kind wins, if it is ready
-    stakes: Floats = field(np.float64, KINDS)
-    # The working: see `_price` and `_threaten`
-    dealt_in: Floats = field(np.float64, 2)  # by its stake, and by its riichi stake
-    toll: Floats = field(np.float64, 2)
-    silently_ready: float
 
 
 class Ahead(NamedTuple):
@@ -105,42 +95,26 @@ def turn_of(view: View) -> int:
     return (live - view.public.left) // 4
 
 
+def ahead_of(seen: Position, draws: int, deposit: int = 0, *, kong: bool = False) -> Ahead:
+    """After a `kong`, the first draw comes at once."""
+    moves = 0 if kong else moves_before(seen)
+    return Ahead(turn_of(seen._view), draws, moves, last_moves(seen.left, moves, draws), deposit)
+
+
 @inlined
 def period_of(turn: int) -> int:
     return min(max(turn, 0) // PERIOD, PERIODS - 1)
 
 
-@routine
-def _price(view: View, payoffs: Payoffs, rates: Rates, one: Opponent, deposit: int) -> None:
-    """Fill in what the opponent's win costs the seat: on its own discard, and otherwise."""
-    rules, seat = view.rules, view.own.seat
-    for later in range(2):
-        stake = one.riichi_stake if later else one.stake
-        riichi = later | one.declared
-        others = rates.others_deal_in[riichi] / rates.self_draws[riichi]
-        one.dealt_in[later] = -of_their_win(rules, payoffs, stake, one.seat, seat, deposit)
-        toll = of_their_win(rules, payoffs, stake, one.seat, NONE, deposit)
-        for other in range(4):
-            if other != seat and other != one.seat:
-                toll += others / 2 * of_their_win(rules, payoffs, stake, one.seat, other, deposit)
-        one.toll[later] = -toll / (1 + others)
-
-
 @inlined
-def _wins_if_ready(rates: Rates, one: Opponent, later: int) -> float:
-    """In a turn, by its own draw or on the discards of the two other seats."""
-    riichi = later | one.declared
-    return min(one.hit * (rates.self_draws[riichi] + rates.others_deal_in[riichi]), 0.9)
-
-
-@inlined
-def _threaten(turn: Turn, rates: Rates, one: Opponent, later: int, ready: float) -> None:
+def _threaten(
+    turn: Turn, one: Opponent, later: int, ready: float, wins: tuple[float, float]
+) -> None:
     """Add an opponent who is ready with this chance: as it is, or by a `later` riichi."""
-    wins = (1 - turn.ends) * ready * _wins_if_ready(rates, one, later)
-    turn.ends += wins
-    turn.toll += wins * one.toll[later]
+    (drawn, claimed), first = wins, (1 - turn.ends) * ready
+    turn.ends += first * (drawn + claimed)
+    turn.toll += first * (drawn * one.drawn_toll[later] + claimed * one.claimed_toll[later])
     # Waits lie in hands more than in the wall, so the seat draws one as seldom as its owner does.
-    drawn = one.hit * rates.self_draws[later | one.declared]
     hit = ready * drawn
     new = drawn * (ready if later else max(ready - one.ready, 0.0)) * (1 - turn.risk)
     turn.new_risk += new
@@ -154,7 +128,7 @@ def _lay_turns(
     turns: Rows[Turn], rates: Rates, ahead: Ahead, opponents: Rows[Opponent], mood: tuple[int, int]
 ) -> None:
     """Fill in the turns of one state. `mood` is that state, and whether anyone is in riichi."""
-    state, cowed, able = mood[0], rates.cowed if mood[1] else 1.0, 0
+    (state, any_riichi), able = mood, 0
     for one in opponents:
         one.silently_ready = one.ready
         able += one.may_declare
@@ -163,17 +137,18 @@ def _lay_turns(
         moves = ahead.last_moves if made == ahead.draws else 3 if made else ahead.moves
         turn.discards = moves / 3
         turn.offers = turn.discards * rates.careless[period]
-        declares = turn.discards * cowed * rates.declares[period]
+        declares = turn.discards * chance_of_riichi(rates, period, any_riichi)
         for one in opponents:
-            grows = max(rates.gets_ready[period], rates.melded[one.claims])
-            ready = one.silently_ready + (1 - one.silently_ready) * turn.discards * cowed * grows
-            _threaten(turn, rates, one, 0, ready)
+            grows = turn.discards * chance_of_ready(rates, one, period, any_riichi)
+            ready = one.silently_ready + (1 - one.silently_ready) * grows
+            drawn, claimed = wins_if_ready(rates, one, 0, period)
+            _threaten(turn, one, 0, ready, (drawn, claimed))
             # If it does not win, it is less likely to be ready.
-            wins = turn.discards * _wins_if_ready(rates, one, 0)
+            wins = turn.discards * (drawn + claimed)
             one.silently_ready = ready * (1 - wins) / (1 - ready * wins)
             if one.may_declare and state == THREATENED:
-                second = min(THREAT_LASTS * declares, 1.0)
-                _threaten(turn, rates, one, 1, (1 + (able - 1) * second) / able)
+                declared = (1 + (able - 1) * min(THREAT_LASTS * declares, 1.0)) / able
+                _threaten(turn, one, 1, declared, wins_if_ready(rates, one, 1, period))
             elif one.may_declare:
                 turn.declares += (1 - turn.declares) * declares
         turn.toll /= max(turn.ends, 1e-300)
@@ -191,7 +166,9 @@ def _last_loss(outlook: Outlook, state: int) -> float:
 def _lay_folds(outlook: Outlook, rates: Rates, costs: Floats, risks: Floats) -> None:
     """Fill in each turn's `fold`, given the hand's tiles from the cheapest up, as they are now.
 
-    Each turn more tiles pass, so the j-th to go costs `safer`ʲ times what it does now.
+    Each turn more tiles pass and more are drawn, so the hand as it is now says less and less. For a
+    share `safer`ʲ of the present threats, the j-th discard costs what the j-th tile does now. For
+    the rest, and for all new threats, it costs `exposed` times what a random tile would.
     """
     for start in range(outlook.draws, -1, -1):
         threatened, quiet, safer = _last_loss(outlook, THREATENED), _last_loss(outlook, QUIET), 1.0
@@ -202,8 +179,10 @@ def _lay_folds(outlook: Outlook, rates: Rates, costs: Floats, risks: Floats) -> 
             for state in (THREATENED, QUIET):
                 turn = outlook.turns[state, FREE, made]
                 later = threatened if state == THREATENED else quiet
-                risk = min(safer * risks[tile] + rates.exposed * turn.new_risk, 1.0)
-                later = safer * costs[tile] + rates.exposed * turn.new_loss + (1 - risk) * later
+                risk = rates.exposed * (turn.risk - safer * (turn.risk - turn.new_risk))
+                cost = rates.exposed * (turn.loss - safer * (turn.loss - turn.new_loss))
+                risk, cost = min(risk + safer * risks[tile], 1.0), cost + safer * costs[tile]
+                later = cost + (1 - risk) * later
                 if made == start:
                     turn.fold = later
                 later += turn.ends * (turn.toll - later)
@@ -220,10 +199,21 @@ def _add_later_costs(
     outlook: Outlook, rates: Rates, one: Opponent, period: int, any_riichi: int
 ) -> None:
     """For the chance that this opponent becomes ready within a turn, in silence or with riichi."""
-    silent = (1 - one.ready) * max(rates.gets_ready[period], rates.melded[one.claims])
-    cost = silent * one.dealt_in[0] + one.may_declare * rates.declares[period] * one.dealt_in[1]
+    silent = (1 - one.ready) * chance_of_ready(rates, one, period, any_riichi)
+    declares = one.may_declare * chance_of_riichi(rates, period, any_riichi)
+    cost = silent * one.dealt_in[0] + declares * one.dealt_in[1]
     for kind in range(KINDS):
-        outlook.later_costs[kind] += (rates.cowed if any_riichi else 1.0) * cost * one.waits[kind]
+        outlook.later_costs[kind] += cost * one.waits[kind]
+
+
+@inlined
+def _add_deposit(outlook: Outlook, deposit: int) -> None:
+    """That of the riichi which makes the table THREATENED. At a draw it counts as shared."""
+    outlook.if_not[THREATENED] -= deposit / 4
+    for locked in (FREE, LOCKED):
+        outlook.if_ready[THREATENED, locked] += deposit / 4
+        for turn in outlook.turns[THREATENED, locked, :]:
+            turn.deposit = deposit
 
 
 @routine
@@ -241,16 +231,18 @@ def _look_ahead(
         able, declared = able + one.may_declare, declared | one.declared
         for kind in range(KINDS):
             if view.own.counts[kind]:
-                payoff = of_their_win(rules, payoffs, one.stakes[kind], one.seat, seat, 0)
+                stake = Stake(one.stakes[kind], 0.0)
+                payoff = of_their_win(rules, payoffs, stake, one.seat, seat, 0)
                 outlook.costs[kind] -= one.ready * one.waits[kind] * payoff
     outlook.may_be_threatened = able > 0
     for locked in (LOCKED, FREE):
         deposit = ahead.deposit * locked
         for one in opponents:
-            _price(view, payoffs, rates, one, deposit)
+            price_wins(view, payoffs, one, deposit)
         for state in (QUIET, THREATENED):
-            cowed = declared | state | locked
-            _lay_turns(outlook.turns[state, locked, :], rates, ahead, opponents, (state, cowed))
+            any_riichi = declared | state | locked
+            turns = outlook.turns[state, locked, :]
+            _lay_turns(turns, rates, ahead, opponents, (state, any_riichi))
             ready = outlook.ready
             for one in opponents:
                 threat = one.may_declare / max(able, 1) if state == THREATENED else 0.0
@@ -259,32 +251,12 @@ def _look_ahead(
             outlook.if_ready[state, locked] = of_draw(rules, payoffs, ready, deposit)
             ready[seat] = 0
             outlook.if_not[state] = -of_draw(rules, payoffs, ready, 0)
-            if not payoffs.for_place:  # a share of the deposits lessens a payment, and no more
-                outlook.if_not[state] = max(outlook.if_not[state], 0.0)
+    if not payoffs.for_place:
+        _add_deposit(outlook, rules.play_riichi)
+        for state in (QUIET, THREATENED):  # a share of the deposits lessens a payment, and no more
+            outlook.if_not[state] = max(outlook.if_not[state], 0.0)
     for one in opponents:
         _add_later_costs(outlook, rates, one, period_of(ahead.turn), declared)
-
-
-def _opponents(danger: Danger, ura: float, new_dora: float) -> Rows[Opponent]:
-    """The belief, with stakes raised for ura dora and for the `new_dora` of a kong."""
-    seen, beliefs, opponents = danger.position, danger._beliefs, Opponent.rows(3)
-    public, terms = seen._public, danger._stake_terms
-    seats = opponents["seat"] = [SEATS.index(name) for name in danger._seats]
-    declared = opponents["declared"] = public["riichi"][seats] > 0
-    opponents["claims"] = np.minimum(public["claims"][seats], MOST_CLAIMS)
-    deposit = seen.rules.settings["play.riichi"]
-    able = (public["claims"][seats] == 0) & (public["scores"][seats] >= deposit)
-    opponents["may_declare"] = able & ~declared & (deposit > 0)
-    unseen = 4.0 - public["seen"] - seen._own["counts"]
-    hits = beliefs["waits"] * unseen / total(unseen)
-    opponents["ready"], opponents["hit"] = beliefs["ready"], total(hits)
-    a_dora = exp(terms.dora_shown) - 1  # the share that one adds to a stake
-    silent, riichi = 1 + a_dora * new_dora, 1 + a_dora * (ura + 2 * new_dora)
-    opponents["waits"] = beliefs["waits"]
-    opponents["stakes"] = danger._stakes * np.where(declared, riichi, silent)[:, None]
-    opponents["stake"] = dot(opponents["stakes"], hits) / np.maximum(total(hits), 1e-300)
-    opponents["riichi_stake"] = opponents["stake"] * exp(terms.riichi) * riichi / silent
-    return opponents
 
 
 def alone_for(draws: int) -> Outlook:
@@ -298,15 +270,19 @@ def outlook_of(
 ) -> Outlook:
     """The outlook after the present discard, if there is one to make."""
     seen, outlook = danger.position, alone_for(ahead.draws)
-    opponents = _opponents(danger, rates["ura"], new_dora)
+    opponents = opponents_of(danger, rates, new_dora)
     _look_ahead(seen._view, payoffs, rates, ahead, opponents, outlook)
+    price_folds(outlook, rates, danger)
+    return outlook
 
-    # Folding lets the cheapest tiles go first, and a tile's other copies are then safe.
-    counts, costs, risks = seen._own["counts"].tolist(), outlook["costs"].tolist(), danger._risks
+
+def price_folds(outlook: Outlook, rates: Rates, danger: Danger) -> None:
+    """Folding lets the cheapest tiles go first, and a tile's other copies are then safe."""
+    seen, risks = danger.position, danger._risks
+    counts, costs = seen._own["counts"].tolist(), outlook["costs"].tolist()
     held = sorted((k for k in range(KINDS) if counts[k]), key=lambda k: costs[k] / counts[k])
     order = [] if seen.discards else [(0.0, 0.0)]
     for kind in held:
         order += [(costs[kind], risks[kind]), *[(0.0, 0.0)] * (counts[kind] - 1)]
     _lay_folds(outlook, rates, *np.array(order).T.copy())
     outlook["fold"] = order[0][0] + (1 - order[0][1]) * outlook["fold_next"]
-    return outlook

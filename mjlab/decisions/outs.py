@@ -72,6 +72,16 @@ def _payoff(view: View, payoffs: Payoffs, self_drawn: bool, luck: float) -> floa
     return payoff
 
 
+@inlined
+def _let_go_in_riichi(view: View, wary: float) -> float:
+    """What the seat's riichi leaves of its wins on discards. Others in riichi cannot be wary."""
+    share = 0.0
+    for seat in range(4):
+        if seat != view.own.seat:
+            share += 1.0 if view.public.riichi[seat] else wary
+    return share / 3
+
+
 @routine
 def _score(view: View, later: View, scoring: Scoring, node: Node, how: int, wins: Wins) -> None:
     """Fill in the wins of the node's hand, which is laid out in `later`."""
@@ -91,7 +101,7 @@ def _score(view: View, later: View, scoring: Scoring, node: Node, how: int, wins
             tiles *= rates.drawn_win[CLASS_OF[kind]]
         elif not self_drawn:
             tiles *= rates.claimed_win[CLASS_OF[kind]]
-            tiles *= rates.wary[CLASS_OF[kind]] if declared else 1.0
+            tiles *= _let_go_in_riichi(view, rates.wary[CLASS_OF[kind]]) if declared else 1.0
         wins.kinds |= 1 << kind
         wins.tiles += tiles
         wins.gain += tiles * _payoff(later, scoring.payoffs, self_drawn, luck)

@@ -4,6 +4,8 @@ With n hands to come, the seat finishes below another with chance
 1 ÷ (1 + exp(its lead ÷ (swing × √n))). With none to come, the scores decide it.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from mjlab.decisions.rates import SHARES, Rates
@@ -35,6 +37,13 @@ class Payoffs(Record):
     # The working
     paid: Ints = field(np.int64, 4)
     gains: Floats = field(np.float64, 4)
+
+
+class Stake(NamedTuple):
+    """What an opponent's win would cost the seat, were it the discarder."""
+
+    believed: float  # a mean, which stands for a spread of sizes
+    growth: float  # what is added to each of those
 
 
 def payoffs_of(seen: Position, hands_left: int | None, rates: Rates) -> Payoffs:
@@ -130,15 +139,12 @@ def _worth_costing(rules: RuleRecord, payoffs: Payoffs, stake: float, winner: in
 
 @routine
 def of_their_win(
-    rules: RuleRecord, payoffs: Payoffs, stake: float, winner: int, discarder: int, deposit: int
+    rules: RuleRecord, payoffs: Payoffs, stake: Stake, winner: int, discarder: int, deposit: int
 ) -> float:
-    """Of a win that would cost the seat `stake`, on average, were it the discarder.
-
-    A place turns on the win's size, and so may a bystander's share, so each size is settled apart.
-    """
+    """A place turns on the win's size, and so may a bystander's share: each is settled apart."""
     found, spread = 0.0, payoffs.for_place or discarder != payoffs.seat
     for size in range(len(SHARES) if spread else 1):
-        cost = stake * (payoffs.sizes[size] if spread else 1.0)
+        cost = stake.believed * (payoffs.sizes[size] if spread else 1.0) + stake.growth
         worth = _worth_costing(rules, payoffs, cost, winner)
         # A mean lies between two worths.
         scale = cost / max(_cost_of_dealing_in(rules, payoffs, worth, winner), 1)

@@ -39,16 +39,19 @@ class Rates(Record):
     # The opponents
     gets_ready: Floats = field(np.float64, PERIODS)  # a seat's chance each turn, without riichi,
     melded: Floats = field(np.float64, MOST_CLAIMS + 1)  # or by its claims, if that is more
-    declares: Floats = field(np.float64, PERIODS)  # a concealed seat's chance each turn
-    cowed: float  # what is left of both once anyone is in riichi
+    stalled: Floats = field(np.float64, PERIODS)  # what is left of that once anyone is in riichi
+    declares: Floats = field(np.float64, PERIODS)  # a concealed seat's chance each turn,
+    cowed: float  # and what is left of that
     # A seat's wins, silent and in riichi, for each that one random tile a turn would give it
     self_draws: Floats = field(np.float64, 2)
     others_deal_in: Floats = field(np.float64, 2)  # on two seats' discards
     sizes: Floats = field(np.float64, len(SHARES))  # each band's mean cost ÷ that of all
+    their_outs: float  # for each that the belief gives an opponent
+    their_growth: float  # what its stake gains by the time that it wins, in plain stakes
     # Folding
     dangerous: float  # the share of drawn tiles that carry the danger; the rest count as safe
     safer: float  # how dangerous a folding hand's next tile is, against the turn before
-    exposed: float  # its share of a random tile's danger from opponents who become ready later
+    exposed: float  # a later discard's share of a random tile's danger
     # One's own hand
     # Its wins, for each that one random tile a turn would give it: by draw, and on discards
     drawn_win: Floats = field(np.float64, len(CLASSES))

@@ -7,7 +7,7 @@ import numpy as np
 from mjlab.decisions.belief import CLASS_OF
 from mjlab.decisions.graph import BY_CHOW, Graph, Node
 from mjlab.decisions.outlook import FREE, LOCKED, QUIET, THREATENED, Outlook, Turn
-from mjlab.decisions.outs import Outs
+from mjlab.decisions.outs import Outs, Wins
 from mjlab.decisions.rates import Rates
 from mjlab.hands.readings import NONE
 from mjlab.runs.jit import inlined, routine
@@ -81,11 +81,16 @@ def _hiding(goal: Goal, node: Node, made: int) -> float:
 
 
 @inlined
+def _won(turn: Turn, wins: Wins) -> Value:
+    return 1.0, 1.0, wins.gain + turn.deposit, 0.0
+
+
+@inlined
 def _wait(turn: Turn, outs: Outs, hiding: float, value: Value) -> Value:
     """Before the seat's turn comes, a discard may win for it, or an opponent may win."""
     value = _move(value, turn.ends, (0.0, 0.0, 0.0, turn.toll), value)
     passes = 1 - min(turn.offers * outs.claimed.tiles / (3 * hiding), 1.0)
-    return _move(value, 1 - passes * passes * passes, (1.0, 1.0, outs.claimed.gain, 0.0), value)
+    return _move(value, 1 - passes * passes * passes, _won(turn, outs.claimed), value)
 
 
 @inlined
@@ -112,7 +117,7 @@ def _play_on(
     # The draws so far were of no use, so those that are lie among fewer and fewer.
     wall, hiding = max(goal.unseen - made, 1.0), _hiding(goal, node, made)
     taken, edge = outs.drawn.tiles * (wall / hiding), node.first
-    change = _move(NOTHING, taken, (1.0, 1.0, outs.drawn.gain, 0.0), stay)
+    change = _move(NOTHING, taken, _won(turn, outs.drawn), stay)
     while edge < node.first_claim:
         kind, tiles = graph.edges[edge].kind, wider * graph.edges[edge].tiles
         child, edge = _best_child(graph, merits, edge, node.first_claim)
@@ -139,7 +144,7 @@ def _play_on(
 def _stand(goal: Goal, turn: Turn, outs: Outs, hiding: float, stay: Value) -> Value:
     """The value of a turn in riichi."""
     stay, wins = _discard(goal, turn, stay), min(outs.drawn.tiles / hiding, 1.0)
-    return _wait(turn, outs, hiding, _move(stay, wins, (1.0, 1.0, outs.drawn.gain, 0.0), stay))
+    return _wait(turn, outs, hiding, _move(stay, wins, _won(turn, outs.drawn), stay))
 
 
 @inlined

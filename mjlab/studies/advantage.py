@@ -8,21 +8,25 @@ An advantage is found by *rollouts*. Both moves are played out from the true han
 shuffles of the rest of the wall. So a move on which the two players agree adds no noise at all.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from mjlab.game.engine import OVER, advance
 from mjlab.game.events import COLLECTED, Engine, view_of
+from mjlab.game.position import Position
 from mjlab.game.settle import hand_gain
 from mjlab.game.state import Table
 from mjlab.game.walls import reshuffle
 from mjlab.players import balanced
-from mjlab.players.registry import player
+from mjlab.players.registry import Who, player
 from mjlab.rules.rulesets import RuleSet
-from mjlab.runs.jit import routine
+from mjlab.runs.jit import inlined, routine
 from mjlab.runs.layout import Record, copy_record, field
 from mjlab.runs.streams import Stream, branch, streams
+from mjlab.table.seating import seat_players
+from mjlab.table.session import Session
 
 ROLLOUTS = 20  # of each move
 _AFTER_THE_TABLES = 2  # a seed's first two streams deal the walls and serve the players
@@ -42,14 +46,27 @@ class Outcome(NamedTuple):
     collected: int  # for those wins, without deposits
 
 
+class Comparison(NamedTuple):
+    """Summed over the rollouts."""
+
+    gain: int  # after a move
+    advantage: int  # of that move over its rival
+
+
+@inlined
+def restart(engine: Engine, fork: Fork, shuffle: int) -> None:
+    """Go back to the fork, with the rest of the wall in the order that has this number."""
+    copy_record(engine.table, fork.table)
+    branch(fork.shuffles, shuffle, engine.scratch.stream)
+    reshuffle(engine)
+
+
 @routine
 def _roll_out(engine: Engine, fork: Fork, move: int, first_shuffle: int) -> Outcome:
     table, seat = engine.table, fork.table.asked
     gain = wins = collected = 0
     for shuffle in range(first_shuffle, first_shuffle + ROLLOUTS):
-        copy_record(table, fork.table)
-        branch(fork.shuffles, shuffle, engine.scratch.stream)
-        reshuffle(engine)
+        restart(engine, fork, shuffle)
         advance(engine, move)
         while table.phase != OVER:
             advance(engine, balanced.move(view_of(engine, table.asked), fork.player))
@@ -61,6 +78,14 @@ def _roll_out(engine: Engine, fork: Fork, move: int, first_shuffle: int) -> Outc
     return Outcome(gain, wins, collected)
 
 
+def among_balanced(
+    rules: str, choose: Callable[[Position], str | None], seed: int, *, record: bool = False
+) -> Session:
+    """A table where one seat asks `choose`. Where that gives no move, `balanced` plays."""
+    table: list[Who] = [player(choose, base="balanced"), *["balanced"] * 3]
+    return Session(seat_players(rules, table, record=record), seed)
+
+
 class Rollouts:
     """For one chunk of a run. Each comparison gets fresh shuffles."""
 
@@ -69,15 +94,18 @@ class Rollouts:
         self.fork["player"] = balanced.prepare(rules, player("balanced"), seed)
         self.fork["shuffles"] = streams(seed, chunk, _AFTER_THE_TABLES + 1)[:, -1]
 
-    def outcomes(self, table: Table, *moves: int) -> list[Outcome]:
-        """Of each of these moves by the asked seat, on the same shuffles."""
+    def fork_at(self, table: Table) -> int:
+        """Returns the number of the first of its shuffles."""
         self.fork["table"], first = table, self.shuffled
         self.shuffled += ROLLOUTS
+        return first
+
+    def outcomes(self, table: Table, *moves: int) -> list[Outcome]:
+        """Of each of these moves by the asked seat, on the same shuffles."""
+        first = self.fork_at(table)
         return [_roll_out(self.engine, self.fork, move, first) for move in moves]
 
-    def advantage(self, table: Table, move: int, rival: int) -> int:
-        """Of the asked seat's `move` over the `rival` one, summed over the rollouts."""
-        if move == rival:
-            return 0
-        ours, theirs = self.outcomes(table, move, rival)
-        return ours.gain - theirs.gain
+    def compare(self, table: Table, move: int, rival: int) -> Comparison:
+        """The asked seat's `move` with the `rival` one."""
+        found = self.outcomes(table, *dict.fromkeys((move, rival)))
+        return Comparison(found[0].gain, found[0].gain - found[-1].gain)

@@ -10,30 +10,28 @@ from mjlab.decisions.advice import advise
 from mjlab.decisions.aims.plans import plan_for, typical_win
 from mjlab.game.position import Position
 from mjlab.game.settle import hand_gain
-from mjlab.players.registry import Who, player
 from mjlab.rules.rulesets import ruleset
 from mjlab.runs.arithmetic import dot
 from mjlab.runs.chunks import Counts, Job
 from mjlab.runs.intervals import Estimate
-from mjlab.studies.advantage import ROLLOUTS, Rollouts
+from mjlab.runs.layout import Floats
+from mjlab.studies.advantage import ROLLOUTS, Comparison, Rollouts, among_balanced
 from mjlab.studies.forecasts import UNIT, sums_by_hand
 from mjlab.studies.stored import Runs, Study
-from mjlab.table.seating import seat_players
-from mjlab.table.session import Session
 
 HANDS = {
-    "riichi": 12_000,
+    "riichi": 10_000,
     "mcr": 1600,
     "hong_kong": 2000,
     "zung_jung": 3200,
     "qingzhang": 800,
-    "classical": 1200,
-    "taiwanese": 1200,
+    "classical": 2400,
+    "taiwanese": 2000,
 }
-SEED, CHUNK, FAR = 1700, 20, 3
+SEED, CHUNK, FAR = 1800, 20, 3
 KINDS_OF_MOVE = ("push", "fold")
 # A run's counts: the hands; each gain's sum, and the sum of its squares by wall; the habits; and
-# then for each kind of move the products from `sums_by_hand`.
+# then the products from `sums_by_hand` for each kind of move, as played and with luck taken out.
 GAINS = ("played", "advantage", "back_advantage")
 HABITS = ("first", "first_folds", "far", "steps_back")
 FACTS = ("hands", *GAINS, *(f"{gain}_squares" for gain in GAINS), *HABITS)
@@ -44,7 +42,8 @@ class Decision(NamedTuple):
     ev: float
     score: int  # the seat's, when it was made
     folds: bool
-    advantage: int  # over `balanced`'s move
+    expected: int  # the hand's gain in the rollouts of its move,
+    advantage: int  # and how far that is above `balanced`'s move
     # With no threat at the table:
     first: bool  # a first discard
     first_folds: bool
@@ -57,12 +56,11 @@ class _Adviser:
     """A table at which the advice has one seat, and notes each of its decisions."""
 
     def __init__(self, rules: str, seed: int, chunk: int) -> None:
-        table: list[Who] = [player(self.move, base="balanced"), *["balanced"] * 3]
-        self.session = Session(seat_players(rules, table, record=True), seed)
+        self.session = among_balanced(rules, self.move, seed, record=True)
         self.rollouts, self.made = Rollouts(ruleset(rules), seed, chunk), list[Decision]()
 
-    def _advantage(self, seen: Position, move: str, rival: str | None) -> int:
-        return self.rollouts.advantage(self.session.engine.table, *map(seen._move, (move, rival)))
+    def _compare(self, seen: Position, move: str, rival: str | None) -> Comparison:
+        return self.rollouts.compare(self.session.engine.table, *map(seen._move, (move, rival)))
 
     def move(self, seen: Position) -> str | None:
         """Winning and calling the hand off are left to `balanced`, as they have no row."""
@@ -76,20 +74,32 @@ class _Adviser:
         first = quiet and not seen.rivers[seen.seat]
         far = quiet and advice._rows[nearest].shanten >= FAR
         steps_back = far and row.shanten > advice._rows[nearest].shanten
+        expected, advantage = self._compare(seen, best, seen.suggestion)
         decision = Decision(
             hand=int(self.session.loop["hand"]) % CHUNK,
             ev=row.ev,
             score=seen.scores[seen.seat],
             folds=row.folds,
-            advantage=self._advantage(seen, best, seen.suggestion),
+            expected=expected,
+            advantage=advantage,
             first=first,
             first_folds=first and row.folds,
             far=far,
             steps_back=steps_back,
-            back_advantage=self._advantage(seen, best, nearest) if steps_back else 0,
+            back_advantage=self._compare(seen, best, nearest).advantage if steps_back else 0,
         )
         self.made.append(decision)
         return best
+
+
+def _without_luck(made: pd.DataFrame) -> Floats:
+    """For each decision: what `balanced` would make of the hand, plus the later advantages.
+
+    They telescope, so its mean is that of the gain as the advice plays the hand out.
+    """
+    advantages = made.groupby("hand").advantage
+    later = advantages.transform("sum") - advantages.cumsum()
+    return (made.expected + later).to_numpy() / ROLLOUTS
 
 
 def play_chunk(seed: int, chunk: int, hands: int, name: str) -> Counts:
@@ -102,12 +112,12 @@ def play_chunk(seed: int, chunk: int, hands: int, name: str) -> Counts:
     by_wall = by_hand[list(GAINS)].groupby(by_hand.index // 4).sum()
     facts = [hands, *by_wall.sum(), *(by_wall * by_wall).sum(), *by_hand[list(HABITS)].sum()]
 
-    unit = typical_win(rules.record, plan_for(rules))
-    said = made.ev / unit
-    result = (rules.settings["match.start"] + played[made.hand] - made.score) / unit
-    columns = said, result, said * said, said * result
+    unit, products = typical_win(rules.record, plan_for(rules)), []
     hand, kind_of_move = made[["hand", "folds"]].to_numpy(int).T
-    products = sums_by_hand(hand, kind_of_move, len(KINDS_OF_MOVE), *columns)
+    for gain in played[hand], _without_luck(made):
+        said, result = made.ev / unit, (rules.settings["match.start"] + gain - made.score) / unit
+        columns = said, result, said * said, said * result
+        products += sums_by_hand(hand, kind_of_move, len(KINDS_OF_MOVE), *columns)
     return np.array([*facts, *np.ravel(products)], np.int64)
 
 
@@ -164,14 +174,18 @@ class Advised:
 
     @property
     def forecasts(self) -> pd.DataFrame:
-        """Net value as forecast and as played, in typical wins, with the line between them."""
-        rows = {
-            (rules, move): _line(products)
-            for rules, counts in self._counts.items()
-            for move, products in zip(KINDS_OF_MOVE, np.split(counts[len(FACTS) :], 2))
-        }
+        """Net value as forecast and as played, in typical wins, and the slope of the line between.
+
+        That is given as played, and then with luck taken out.
+        """
+        rows = {}
+        for rules, counts in self._counts.items():
+            played, without_luck = counts[len(FACTS) :].reshape(2, len(KINDS_OF_MOVE), -1)
+            for move, plain, sharper in zip(KINDS_OF_MOVE, played, without_luck):
+                rows[rules, move] = [*_line(plain), *_line(sharper)[-2:]]
         index = pd.MultiIndex.from_tuples(rows, names=["rules", "move"])
-        columns = ["decisions", "forecast", "played", "slope", "error"]
+        columns = ["decisions", "forecast", "played", "played_slope", "played_error"]
+        columns += ["slope", "error"]
         return pd.DataFrame(rows.values(), index, columns).astype({"decisions": int})
 
     def __repr__(self) -> str:

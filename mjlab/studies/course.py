@@ -41,7 +41,6 @@ class Course(Record):
     claimed: Floats = field(np.float64, 2, PERIODS, len(CLASSES))
     drawn: Floats = field(np.float64, 2, PERIODS, len(CLASSES))
     # The costs of folding seats' tiles
-    cheapest: float
     random: float
     spread: float  # the mean square of a random tile's cost, ÷ its mean
     foreseen: float  # the second cheapest, on a turn when the cheapest went,
@@ -95,7 +94,6 @@ def _count_fold(view: View, model: Model, gone: int, working: Working, course: C
         course.foreseen += working.second[seat]
         course.followed += cheapest * before / random
     if measure(view)[0] >= FOLDING and random:
-        course.cheapest += cheapest
         course.random += random
         course.spread += squares / unseen / random
         if costs[gone] == cheapest and counts[gone] == 1 and second < np.inf:
@@ -181,14 +179,18 @@ def rates_of(games: Sequence[Game]) -> dict[str, Any]:
     for game in games:
         _count(game._replay(0), np.ascontiguousarray(game.log, np.int64), model, working, course)
     readied, unready = course["readied"][0], course["unready"][0]
+    gets_ready = _share(readied.sum(axis=0), unready.sum(axis=0) + 20).clip(0)
+    melded = np.append(0, _share(readied.sum(axis=1), unready.sum(axis=1) + 20).clip(0)[1:])
+    unhindered = np.maximum(gets_ready, melded[:, None]) * course["unready"][1]
     declares = _share(course["declared"][0], course["able"][0] + 20)
     expected, claimed, drawn = (
         course[name].sum(axis=1) for name in ("expected", "claimed", "drawn")
     )
     silent, riichi = 3 * _share(claimed, expected)
     return {
-        "gets_ready": _share(readied.sum(axis=0), unready.sum(axis=0) + 20).clip(0),
-        "melded": [0, *_share(readied.sum(axis=1), unready.sum(axis=1) + 20).clip(0)[1:]],
+        "gets_ready": gets_ready,
+        "melded": melded,
+        "stalled": _share(course["readied"][1].sum(axis=0), unhindered.sum(axis=0), 1).clip(0, 1),
         "declares": declares,
         "cowed": _share(course["declared"][1].sum(), (declares * course["able"][1]).sum(), 1),
         "self_draws": _share(3 * drawn.sum(axis=1), expected.sum(axis=1), 1),
@@ -196,7 +198,6 @@ def rates_of(games: Sequence[Game]) -> dict[str, Any]:
         "sizes": _sizes(games),
         "dangerous": _share(course["random"], course["spread"], 1),
         "safer": _share(course["followed"], course["foreseen"], 1),
-        "exposed": _share(course["cheapest"], course["random"], 1),
         "drawn_win": _share(3 * drawn.sum(axis=0), expected.sum(axis=0), 1),
         "claimed_win": silent,
         "wary": _share(riichi, silent * (riichi > 0), 1),

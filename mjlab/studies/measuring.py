@@ -23,6 +23,7 @@ from mjlab.runs.arithmetic import exp, log
 from mjlab.runs.layout import Floats
 from mjlab.runs.progress import note
 from mjlab.studies.course import rates_of
+from mjlab.studies.folding import UNFITTED_FOLDS, fit_folds, folds
 from mjlab.studies.pacing import UNFITTED, UNSEARCHED, far_discards, fit_pace, sample_of
 from mjlab.studies.ranking import contests, fit_ranking
 from mjlab.studies.solo import DRAWS, turns_of, walls_of
@@ -56,17 +57,19 @@ def fit_swing(rules: str, matches: int) -> float:
 
 
 def measure_rules(rules: str, hands: int = HANDS) -> dict[str, Any]:
+    """Some rates are counted. The others are fitted in turn, each given those before it."""
     games = play_whole(rules, "balanced", hands, record=True, seed=SEED).games
     numbers = rates_of(games) | {"swing": fit_swing(rules, max(hands // HANDS_A_MATCH, 2))}
-    rates = fill(Rates(), numbers | {"pace": UNFITTED, "ranking": 0})
-    numbers = _rounded(numbers | {"pace": fit_pace(far_discards(rules, rates, hands, SEED))})
-    return numbers | {"ranking": measure_ranking(rules, numbers, hands)}
+    numbers |= UNFITTED_FOLDS | {"pace": UNFITTED, "ranking": 0}
 
+    def so_far() -> Rates:
+        return fill(Rates(), _rounded(numbers))
 
-def measure_ranking(rules: str, numbers: dict[str, Any], hands: int) -> list[list[float]]:
-    rates = fill(Rates(), numbers | {"ranking": 0})
+    numbers |= fit_folds(folds(rules, hands, SEED), so_far())
+    numbers["pace"] = fit_pace(far_discards(rules, so_far(), hands, SEED))
     positions = round(hands * (RIICHI_CONTESTS if rules == "riichi" else CONTESTS))
-    return _rounded(fit_ranking(contests(rules, rates, positions, SEED)))
+    numbers["ranking"] = fit_ranking(contests(rules, so_far(), positions, SEED))
+    return _rounded(numbers)
 
 
 def _search(advice: Advice, widening: float) -> Floats:

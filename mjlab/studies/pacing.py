@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import brentq, least_squares
 
+from mjlab.decisions.advice import QUICKLY_SEARCHED
 from mjlab.decisions.estimate import Ladders, climb, in_typical_wins, prize_factors
 from mjlab.decisions.judge import Asked, Judge
 from mjlab.decisions.rates import Pace, Rates, fill
@@ -13,15 +14,12 @@ from mjlab.decisions.values import WIN
 from mjlab.game.position import Position
 from mjlab.game.view import measure
 from mjlab.hands.tiles import kind, mask_of
-from mjlab.players.registry import Who, player
 from mjlab.rules.rulesets import ruleset
 from mjlab.runs.arithmetic import dot, log, total
 from mjlab.runs.layout import Floats
-from mjlab.studies.advantage import ROLLOUTS, Rollouts
-from mjlab.table.seating import seat_players
-from mjlab.table.session import Session
+from mjlab.studies.advantage import ROLLOUTS, Rollouts, among_balanced
 
-FAR, EVERY = 2, 8  # the estimate is fitted from this shanten up, on one discard in so many
+EVERY = 8  # the estimate is fitted on one discard in so many
 UNSEARCHED = -2  # below any shanten
 OF_SPEED = ("speed", "contrast", "greed", "time")
 UNFITTED = dict.fromkeys(Pace.dtype.names or (), 1.0)
@@ -52,7 +50,8 @@ def far_discards(rules: str, rates: Rates, hands: int, seed: int) -> list[Sample
 
     def watch(seen: Position) -> None:
         move = str(seen.suggestion)
-        if move in seen.discards and measure(seen._view)[0] >= FAR and not random.randint(EVERY):
+        estimated = measure(seen._view)[0] > QUICKLY_SEARCHED
+        if move in seen.discards and estimated and not random.randint(EVERY):
             (found,) = rollouts.outcomes(session.engine.table, seen._move(move))
             asked = Asked(False, None, 1, UNSEARCHED, None)
             judge = Judge(seen, seen.left // 4, asked, rates=rates)
@@ -60,8 +59,7 @@ def far_discards(rules: str, rates: Rates, hands: int, seed: int) -> list[Sample
                 sample_of(judge, move, found.wins / ROLLOUTS, found.collected / ROLLOUTS)
             )
 
-    table: list[Who] = [player(watch, base="balanced"), *["balanced"] * 3]
-    session = Session(seat_players(rules, table), seed)
+    session = among_balanced(rules, watch, seed)
     list(session.games(0, hands))
     return samples
 

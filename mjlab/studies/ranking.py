@@ -12,12 +12,9 @@ from mjlab.decisions.rates import TRAITS, Rates
 from mjlab.decisions.spares import FAR, by_later_danger, spares_of
 from mjlab.game.position import Position
 from mjlab.game.view import measure
-from mjlab.players.registry import Who, player
 from mjlab.rules.rulesets import ruleset
 from mjlab.runs.layout import Floats
-from mjlab.studies.advantage import ROLLOUTS, Rollouts
-from mjlab.table.seating import seat_players
-from mjlab.table.session import Session
+from mjlab.studies.advantage import ROLLOUTS, Rollouts, among_balanced
 
 # How far from 0 each weight is expected to lie. A small sample leaves the estimate's order alone.
 PRIOR = np.array([0.5, 0.2, 0.05, 0.05, 0.05])
@@ -62,8 +59,7 @@ def contests(rules: str, rates: Rates, positions: int, seed: int) -> list[Contes
         misses = gains - [rows[names[n]].ev for n in chosen]
         found.append(Contest(shanten >= FAR, effects - effects.mean(0), misses - misses.mean()))
 
-    table: list[Who] = [player(watch, base="balanced"), *["balanced"] * 3]
-    session, hand = Session(seat_players(rules, table), seed), 0
+    session, hand = among_balanced(rules, watch, seed), 0
     while len(found) < positions:
         list(session.games(hand, 1))
         hand += 1

@@ -162,8 +162,10 @@ def test_passed_tiles_are_safe_and_half_a_suji_is_not():
 def test_a_hopeless_hand_folds_against_riichi():
     advice = advise(position("147m2357p369s56z8s4s", rivers=RIVERS))
     assert advice.best in ("8s", "9s") and advice.minimax in ("8s", "9s")
-    assert advice.frame.ev.iloc[0] == pytest.approx(advice.fold, abs=5) and advice.fold < 0
+    # It may yet win, and keeps its safe tiles for as long as it draws others.
+    assert advice.fold <= advice.frame.ev.iloc[0] < 0.98 * advice.fold
     assert "and fold" in advice.explain() and advice.explain().count(". ") <= 2
+    assert advice.explain("7m").startswith("Discard 7m, a push, and fold after it.")
     assert np.allclose(advice.frame.ev, advice.frame.gain - advice.frame.loss)
 
 

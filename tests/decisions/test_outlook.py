@@ -8,8 +8,15 @@ from hypothesis import strategies as st
 
 from mjlab import advise, danger, play, position, ruleset
 from mjlab.decisions.judge import Asked, Judge
-from mjlab.decisions.outlook import LOCKED, QUIET, THREATENED
-from mjlab.decisions.payoffs import expected_place, of_draw, of_own_win, of_their_win, payoffs_of
+from mjlab.decisions.outlook import FREE, LOCKED, QUIET, THREATENED, price_folds
+from mjlab.decisions.payoffs import (
+    Stake,
+    expected_place,
+    of_draw,
+    of_own_win,
+    of_their_win,
+    payoffs_of,
+)
 from mjlab.decisions.rates import rates_for
 from mjlab.hands.tiles import SEATS
 
@@ -33,7 +40,10 @@ def payoffs(rules="riichi", seat="S", hands_left=None, **given):
 )
 def test_shares_of_another_players_win(rules, stake, winner, seat, shares):
     own, record = payoffs(rules, SEATS[seat]), ruleset(rules).record
-    paid = [-of_their_win(record, own, float(stake), winner, payer, 0) for payer in (seat, -1, 3)]
+    paid = [
+        -of_their_win(record, own, Stake(float(stake), 0.0), winner, payer, 0)
+        for payer in (seat, -1, 3)
+    ]
     assert paid == pytest.approx(shares, rel=0.04)  # a small win's shares are rounded up
 
 
@@ -42,7 +52,9 @@ def test_a_bystander_in_zung_jung_pays_for_the_many_small_wins_too():
     played = play("zung_jung", "balanced", 2000, seed=2, record=True).by_hand
     claimed = played[played.groupby("hand").dealt_in.transform("any") & ~played.won]
     stake, share = (-claimed.gain[claimed.dealt_in == dealt].mean() for dealt in (True, False))
-    believed = -of_their_win(ruleset("zung_jung").record, payoffs("zung_jung"), stake, 2, 3, 0)
+    believed = -of_their_win(
+        ruleset("zung_jung").record, payoffs("zung_jung"), Stake(stake, 0.0), 2, 3, 0
+    )
     assert believed == pytest.approx(share, rel=0.1)
 
 
@@ -78,7 +90,8 @@ def test_a_locked_hand_pays_for_others_wins_until_it_wins():
     turns = Judge(seen, 1, Asked(False, None, 1, 6, None)).outlook["turns"][:, LOCKED, 0]
     (offers,) = set(turns["offers"])
     rates, unseen = rates_for(RIICHI), sum(seen.unseen.values())
-    outs = 4 * offers * (rates["claimed_win"] * rates["wary"])[:2].sum()  # the 5s and the 2s
+    wary = (1 + 2 * rates["wary"]) / 3  # West is in riichi, and cannot be
+    outs = 4 * offers * (rates["claimed_win"] * wary)[:2].sum()  # the 5s and the 2s
     later = (1 - turns["ends"]) * (1 - 4 * rates["drawn_win"][:2].sum() / unseen) * turns["loss"]
     losses = (1 - outs / (3 * unseen)) ** 3 * (turns["ends"] * turns["toll"] + later)
     declares = turns["declares"][QUIET]
@@ -116,3 +129,31 @@ def test_in_the_last_hand_a_win_counts_by_the_places_that_it_passes():
         for win in [(1000, True), (2000, True), (2000, False)]
     )
     assert (short, drawn, claimed) == pytest.approx((2, 1, 5 / 3), abs=1e-4)
+
+
+def outlook(rivers):
+    seen = position(HAND, rivers=rivers)
+    return Judge(seen, seen.left // 4, Asked(False, None, 1, 1, None)).outlook
+
+
+def test_a_long_fold_stays_in_danger_to_its_last_discard():
+    """Safe tiles run out, so each further turn adds to the deal-ins."""
+    seen = position(HAND, rivers=RIVERS)
+    short, long = (Judge(seen, draws, Asked(False, None, 1, 1, None)) for draws in (5, 10))
+    for judge in short, long:
+        turns = judge.outlook["turns"]
+        turns["ends"] = turns["declares"] = judge.outlook["if_not"] = 0
+        turns["new_risk"] = turns["new_loss"] = 0  # West alone
+        price_folds(judge.outlook, judge.rates, judge.danger)
+    assert long.outlook["fold"] > 1.5 * short.outlook["fold"] > 0
+
+
+def test_two_in_riichi_deal_in_to_each_other():
+    one = outlook(RIVERS)["turns"][QUIET, FREE, 0]
+    two = outlook(RIVERS | {"North": "9p 1z 9m 2z 1m 7z 8s 4z!"})["turns"][QUIET, FREE, 0]
+    assert two["ends"] > one["ends"] and two["toll"] < 0.9 * one["toll"]
+
+
+def test_a_later_riichi_leaves_its_deposit_for_the_winner():
+    deposits = outlook(RIVERS)["turns"]["deposit"]
+    assert (deposits[THREATENED] == 1000).all() and not deposits[QUIET].any()

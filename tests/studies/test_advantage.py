@@ -41,7 +41,9 @@ def test_advantages_add_up_to_the_lead_in_plain_play():
 
     def noted(seen):
         moves = map(seen._move, (choosy(seen) or seen.suggestion, seen.suggestion))
-        leads[session.loop["hand"]] += rollouts.advantage(session.engine.table, *moves) / ROLLOUTS
+        if choosy(seen):
+            found = rollouts.compare(session.engine.table, *moves)
+            leads[session.loop["hand"]] += found.advantage / ROLLOUTS
         return choosy(seen)
 
     others = ["balanced"] * 3

@@ -1,8 +1,10 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from mjlab import study
-from mjlab.studies.advised import FACTS, Advised, _line, play_chunk
+from mjlab.studies.advantage import ROLLOUTS
+from mjlab.studies.advised import FACTS, Advised, _line, _without_luck, play_chunk
 from mjlab.studies.forecasts import sums_by_hand
 
 
@@ -16,6 +18,12 @@ def test_the_line_is_least_squares_and_its_error_takes_the_hand_as_the_unit():
     found = _line(np.ravel(sums_by_hand(np.arange(400).repeat(5), 0, 1, *columns)))
     assert found[:4] == pytest.approx([2000, said.mean(), result.mean(), slope], abs=1e-3)
     assert found[4] == pytest.approx(covariance[0, 0] ** 0.5, rel=0.15)
+
+
+def test_a_decision_is_credited_with_the_later_advantages_of_its_own_hand():
+    made = pd.DataFrame({"hand": [0, 0, 0, 1], "expected": [10, 20, 30, 40]})
+    made["advantage"] = 1, 2, 4, 8
+    assert list(ROLLOUTS * _without_luck(made)) == pytest.approx([16, 24, 30, 40])
 
 
 def test_a_few_hands_are_counted():
@@ -34,6 +42,16 @@ def test_taking_out_the_luck_leaves_the_mean_alone():
     gains = study("advised").gains
     assert (abs(gains.played - gains.gain) < 3 * gains.played_error).all()
     assert (gains.error < gains.played_error).all()
+    lines = study("advised").forecasts
+    assert (abs(lines.played_slope - lines.slope) < 3 * lines.played_error).all()
+
+
+def test_results_rise_with_the_forecasts_at_a_slope_within_a_fifth_of_one():
+    lines = study("advised").forecasts
+    assert lines.loc["riichi", ["slope", "played_slope"]].stack().between(0.8, 1.2).all()
+    assert lines.slope.xs("push", level="move").between(0.8, 1.2).all()
+    # Folds are few under the other rules, so there only their intervals are held to it.
+    assert (abs(lines.slope - 1) < 0.2 + 1.96 * lines.error).all()
 
 
 def test_no_stored_first_discard_folds():
