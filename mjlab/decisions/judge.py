@@ -61,6 +61,10 @@ class Row(NamedTuple):
         return self.win if to_win else self.ev
 
 
+def is_threat(believed: Danger) -> bool:
+    return bool(max(believed._beliefs["ready"]) >= THREAT)
+
+
 class Judge:
     def __init__(
         self,
@@ -95,7 +99,7 @@ class Judge:
             held = np.flatnonzero(view.own["counts"]).tolist() if seen.discards else []
             self.settlings = settlings(seen, self.outlook, [*held, KEPT])
             self.fold += self.settlings[KEPT].paid - self.settlings[KEPT].received
-        self.threatened = bool(self.danger and max(self.danger._beliefs["ready"]) >= THREAT)
+        self.threatened = self.danger is not None and is_threat(self.danger)
         self.unseen = (4 - view.public["seen"].astype(int) - view.own["counts"]).tolist()
         widening = float(measured.alone()["widening"]) if asked.exchanges else 0.0
         tiles = float(sum(self.unseen))

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.optimize import least_squares
 
 from mjlab.decisions.danger import Danger, danger
-from mjlab.decisions.judge import THREAT
+from mjlab.decisions.judge import is_threat
 from mjlab.decisions.outlook import ahead_of, draws_left, outlook_of, price_folds
 from mjlab.decisions.payoffs import payoffs_of
 from mjlab.decisions.rates import Rates
@@ -91,7 +91,7 @@ def folds(rules: str, hands: int, seed: int) -> list[Fold]:
         if not seen.discards or seen.seat in seen.riichi or random.randint(EVERY):
             return
         believed = danger(seen)
-        if believed._beliefs["ready"].max() >= THREAT:
+        if is_threat(believed):
             first = rollouts.fork_at(session.engine.table)
             sums = _roll_out(rollouts.engine, rollouts.fork, first)
             found.append(Fold(believed, Bill(*np.divide(sums, ROLLOUTS))))
@@ -119,14 +119,14 @@ def forecast(believed: Danger, rates: Rates) -> Bill:
 
 def fit_folds(found: Sequence[Fold], rates: Rates) -> dict[str, float]:
     """So that the others' wins, their toll and the deal-ins each add up to what was played."""
-    played = np.mean([fold.played for fold in found], axis=0)
-    units = np.array([1, Bill(*played).loss, Bill(*played).loss])
+    played = Bill(*np.mean([fold.played for fold in found], axis=0))
+    tried, units = rates.copy(), np.array([1, played.loss, played.loss])
 
     def misses(numbers: Floats) -> Floats:
         for name, number in zip(UNFITTED_FOLDS, numbers):
-            rates[name] = number
-        said = np.mean([forecast(fold.danger, rates) for fold in found], axis=0)
-        return (said - played)[:-1] / units
+            tried[name] = number
+        said = np.mean([forecast(fold.danger, tried) for fold in found], axis=0)
+        return (said - played)[:-1] / units  # no rate is left to fit the whole loss
 
     start = list(UNFITTED_FOLDS.values())
     fit = least_squares(misses, start, bounds=(_LOWEST, _HIGHEST), diff_step=0.03, gtol=1e-6)
