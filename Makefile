@@ -64,7 +64,7 @@ $(BIN)/pip:
 		exit 1; }
 
 $(VENV)/.base: pyproject.toml | $(BIN)/pip
-	$(BIN)/python -m pip install --disable-pip-version-check -e '.[records]'
+	$(BIN)/python -m pip install --disable-pip-version-check -e .
 	@touch $@
 
 $(VENV)/.test: pyproject.toml | $(BIN)/pip

@@ -23,6 +23,6 @@ dependencies:
   - tqdm>=4.66
   - pip
   - pip:
-      - jansou>=0.14  # neither is on conda-forge
+      - jansou>=0.14,<0.15  # neither is on conda-forge
       - nashpy>=0.0.43
       - -e .

@@ -5,7 +5,6 @@ jansou parses each hand apart, so that one which cannot be read costs no other.
 
 import json
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
@@ -17,14 +16,15 @@ from mjlab.records.transcribe import DEPOSIT
 FOREIGN = "it is not an MJAI, Tenhou XML or Tenhou JSON record"
 CUT = "it is cut off or damaged: fetch it again"
 THREE = "it is a three-player game, and only four-player games are read"
-LINK = re.compile(r"tenhou\.net/\d/[^#\s]*#json=([^&\n]*)")
+HIDDEN = "it hides some tiles: use the full record, not one seat's view"
+LINK = re.compile(r"tenhou\.net/\d/[^#\s]*#json=")
 
 _EVENTS = (
     *("start_game", "start_kyoku", "tsumo", "dahai", "chi", "pon", "daiminkan", "ankan", "kakan"),
     *("reach", "reach_accepted", "dora", "hora", "ryukyoku", "end_kyoku", "end_game", "none"),
-    *("kita", "nukidora"),
 )
-_START = 25_000  # each score, where MJAI gives none
+_OPENING: dict[str, Any] = {"scores": [25_000] * 4, "kyotaku": 0}  # where MJAI states neither
+_NAGASHI = ("Nagashi Mangan", "Mangan at Draw")  # tensoul's names, which jansou does not know
 _NO_RED_FIVES, _NO_OPEN_SIMPLES, _THREE_PLAYERS = 0x02, 0x04, 0x10  # bits of Tenhou's game type
 
 Event = dict[str, Any]
@@ -37,43 +37,49 @@ class RecordedHand(NamedTuple):
     open_simples: bool = True
 
 
-def hands_in(text: str) -> list[RecordedHand]:
-    """The content tells the format, not the file's name."""
+def hands_in(text: str) -> Iterator[RecordedHand]:
+    """The hands before any fault, which is then raised. The content tells the format."""
+    text = re.sub(r"(?m)^```\w* *$", "", re.sub("\r\n?", "\n", text))
+    is_json = re.match(r"\s*[{[]", text)
     # Starting at the root leaves out a declared encoding that may no longer be true.
     if root := re.match(r"(?s)(?:<\?xml[^>]*>|<!--.*?-->|\s)*+(?=<mjloggm)", text):
-        return list(_tenhou_xml(text[root.end() :]))
-    if text.startswith(("{", "[")):
-        if re.search(r'"type"\s*:\s*"start_(game|kyoku)"', text):
-            return list(_mjai(text))
-        if re.search(r'"log"\s*:\s*\[\s*(\[\s*\[|\])', text):
-            return [hand for _, game in _json_values(text) for hand in _tenhou_json(game)]
-    if links := LINK.findall(text):
-        decode = json.JSONDecoder().raw_decode  # it ignores what follows, such as a quotation mark
-        return [hand for link in links for hand in _tenhou_json(decode(unquote(link))[0])]
-    raise ValueError(FOREIGN if text else "it is empty")
+        yield from _tenhou_xml(text[root.end() :])
+    elif is_json and re.search(r'"type"\s*:\s*"start_(game|kyoku)"', text):
+        yield from _mjai(text)
+    elif is_json and re.search(r'"log"\s*:\s*\[\s*(\[\s*\[|\])', text):
+        for _, game in _json_values(text):
+            yield from _tenhou_json(game)
+    elif links := LINK.split(text)[1:]:
+        for link in links:  # the decoder ignores what follows the JSON, such as &ts=0
+            yield from _tenhou_json(json.JSONDecoder().raw_decode(unquote(link))[0])
+    else:
+        raise ValueError(FOREIGN if text.strip() else "it is empty")
 
 
 def _json_values(text: str) -> Iterator[tuple[str, Any]]:
     """Each of several JSON values in a row, or each item of one array, and where it stands."""
-    decode, blanks = json.JSONDecoder().raw_decode, re.compile(r"\s*")
-    text, at, line = re.sub("\r\n?", "\n", text), 0, 1
-    while at < len(text):
+    decode, start, end, line = json.JSONDecoder().raw_decode, 0, 0, 1
+    while found := re.compile(r"\S").search(text, end):
+        start, line = found.start(), line + text.count("\n", start, found.start())
         try:
-            value, end = decode(text, at)
+            value, end = decode(text, start)
         except json.JSONDecodeError:
             raise ValueError(f"it is cut off or damaged at line {line}: fetch it again") from None
+        if isinstance(value, dict):
+            value = value.get("mjai_log", value)  # the game inside a report of mjai-reviewer's
         if isinstance(value, list):
             yield from ((f"item {number}", item) for number, item in enumerate(value, 1))
         else:
             yield f"line {line}", value
-        end = blanks.match(text, end).end()  # type: ignore[union-attr]
-        at, line = end, line + text.count("\n", at, end)
 
 
 def _tenhou_xml(text: str) -> Iterator[RecordedHand]:
     from jansou.io.mjlog import parse_mjlog
 
-    root = ElementTree.fromstring(text)
+    # Unlike a whole parse, this gives the tree as far as a cut.
+    parser: Any = ElementTree.XMLPullParser(["start"])
+    parser.feed(text)
+    root, *_ = (element for _, element in parser.read_events())
     if (lobby := root.find("GO")) is None:
         raise ValueError("it has no <GO> element, which gives the rules")
     game_type = int(lobby.get("type", "0"))
@@ -90,74 +96,85 @@ def _tenhou_xml(text: str) -> Iterator[RecordedHand]:
         if hands and element.tag not in ("BYE", "UN"):
             hands[-1].append(element)
     for hand in hands:
-        if hand.find("AGARI") is None and hand.find("RYUUKYOKU") is None:
+        cut = hand is hands[-1] and "</mjloggm" not in text  # perhaps between two wins
+        if cut or (hand.find("AGARI") is None and hand.find("RYUUKYOKU") is None):
             raise ValueError(CUT)
         parse = partial(parse_mjlog, ElementTree.tostring(hand))
         red_fives, open_simples = not game_type & _NO_RED_FIVES, not game_type & _NO_OPEN_SIMPLES
         yield RecordedHand(parse, names, red_fives, open_simples)
 
 
-def _tenhou_json(game: Any) -> Iterator[RecordedHand]:
+def _check_deal(deal: list[Any]) -> None:
+    hidden = [not tiles or "?" in tiles for tiles in deal]
+    # Some writers deal unknown tiles to the empty fourth seat.
+    if len(deal) == 3 or hidden == [False, False, False, True]:
+        raise ValueError(THREE)
+    if any(hidden):
+        raise ValueError(HIDDEN)
+
+
+def _tenhou_hand(hand: list[Any]) -> Any:
     from jansou.io.tenhou_json import parse_tenhou_json
 
-    if any(len(hand) == 14 or (len(hand) == 17 and not hand[13]) for hand in game["log"]):
-        raise ValueError(THREE)  # the fourth seat has no deal
+    # jansou needs a result, and a text for each score. Hands written by hand may have neither.
+    ending, *details = (hand[16:] and hand[16]) or ["不明"]
+    details[1::2] = [[*win[:3], ""] for win in details[1::2]]
+    result = ["流し満貫" if ending in _NAGASHI else ending, *details]
+    return parse_tenhou_json({"name": [""] * 4, "log": [[*hand[:16], result]]})
+
+
+def _tenhou_json(game: Any) -> Iterator[RecordedHand]:
     rule = game.get("rule") or {}
     reds = [rule[key] for key in ("aka", "aka51", "aka52", "aka53") if key in rule]
     # Tenhou's own title, such as 鳳南喰赤, has 喰 for open All Simples. Converters write anything.
     closed_simples = re.fullmatch("四?[般上特鳳]?[東南]赤?速?", str(rule.get("disp", "")))
     for hand in game["log"]:
-        parse = partial(parse_tenhou_json, {"name": [""] * 4, "log": [hand]})
+        _check_deal(hand[4:13:3] if len(hand) == 14 else hand[4:16:3])
+        parse = partial(_tenhou_hand, hand)
         yield RecordedHand(parse, game.get("name"), any(reds) or not reds, not closed_simples)
 
 
-def _event(where: str, event: Event) -> Event:
+def _type_of(where: str, event: Event) -> str:
     """jansou passes over an unknown event, which could be a misspelt riichi."""
-    if (what := event.get("type")) not in _EVENTS:
+    if (what := event.get("type")) in ("kita", "nukidora"):
+        raise ValueError(THREE)
+    if what not in _EVENTS:
         raise ValueError(f"{where} has the unknown type {what!r}")
     if type(event.get("actor", 0)) is not int:
         raise ValueError(f"{where} has the actor {event['actor']!r}, not a whole number")
-    return event
-
-
-def _check_mjai(events: list[Event]) -> None:
-    types = Counter(event["type"] for event in events)
-    starts = [event for event in events if event["type"] == "start_kyoku"]
-    hidden = [[not tiles or "?" in tiles for tiles in start["tehais"]] for start in starts]
-    # Some writers deal unknown tiles to the empty fourth seat.
-    three = any(seats == [False] * 3 + [True] or len(seats) == 3 for seats in hidden)
-    if three or types["kita"] or types["nukidora"]:
-        raise ValueError(THREE)
-    if any(map(any, hidden)):
-        raise ValueError("it hides some tiles: use the full record, not one seat's view")
-    if types["start_game"] > 1:
-        raise ValueError("it holds several games: keep one game to a file")
-    for part in "kyoku", "game":
-        if types[f"start_{part}"] > types[f"end_{part}"]:
-            raise ValueError(f"it is cut off: an end_{part} line is missing")
+    return what
 
 
 def _mjai(text: str) -> Iterator[RecordedHand]:
     from jansou.io.mjai import parse_mjai
 
-    events = [_event(where, event) for where, event in _json_values(text)]
-    _check_mjai(events)
-    head = next((one for one in events if one["type"] == "start_game"), {"type": "start_game"})
-    scores, hand = [_START] * 4, list[Event]()
-    for event in events:
-        if event["type"] == "start_kyoku":  # the original server gives it no scores
-            hand, event = [], {"scores": scores} | event
-        hand.append(event)
-        scores = _scores_after(event, scores)
-        if event["type"] == "end_kyoku":
-            lines = "\n".join(map(json.dumps, [head, *hand]))
+    head, standing, hand = {"type": "start_game"}, _OPENING, list[Event]()
+    for where, event in _json_values(text):
+        what = _type_of(where, event)
+        if hand and what in ("start_game", "start_kyoku", "end_game"):
+            raise ValueError(f"an end_kyoku is missing before {where}")
+        if what == "start_game":
+            head, standing = event, _OPENING
+        elif what == "start_kyoku":
+            _check_deal(event["tehais"])
+            hand = [standing | event]
+        elif hand:
+            hand.append(event)
+        elif what not in ("end_game", "none"):
+            raise ValueError(f"a start_kyoku is missing before {where}")
+        standing = _standing_after(event, standing)
+        if what == "end_kyoku":
+            lines, hand = "\n".join(map(json.dumps, [head, *hand])), []
             yield RecordedHand(partial(parse_mjai, lines.encode()), head.get("names"))
+    if hand:
+        raise ValueError(CUT)
 
 
-def _scores_after(event: Event, scores: list[int]) -> list[int]:
-    if "scores" in event:
-        return event["scores"]
-    deltas = event.get("deltas") or [0] * 4
+def _standing_after(event: Event, standing: Event) -> Event:
+    """The scores and the deposits on the table, as `start_kyoku` would state them."""
+    deltas, sticks = event.get("deltas") or [0] * 4, standing["kyotaku"]
     if event["type"] == "reach_accepted":
-        deltas = [-DEPOSIT * (actor == event["actor"]) for actor in range(4)]
-    return [score + delta for score, delta in zip(scores, deltas)]
+        deltas, sticks = [-DEPOSIT * (actor == event["actor"]) for actor in range(4)], sticks + 1
+    scores = [score + delta for score, delta in zip(standing["scores"], deltas)]
+    found = {"scores": scores, "kyotaku": 0 if event["type"] == "hora" else sticks}
+    return {key: event.get(key, value) for key, value in found.items()}

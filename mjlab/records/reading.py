@@ -23,10 +23,10 @@ from mjlab.records.transcribe import game_of
 from mjlab.rules.rulesets import RuleSet, ruleset
 from mjlab.runs.display import counted
 from mjlab.runs.files import Where
-from mjlab.runs.inputs import how_to_install
 from mjlab.runs.progress import progress_bar
 
 MAX_BYTES, MAX_FILES, LISTED = 10_000_000, 20_000, 10
+_PASTED = re.compile(r'\s*(```|<\?xml|<mjloggm|\[?\s*\{\s*")')  # a record's text, and no path
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -82,25 +82,22 @@ def _listed(problems: dict[str, str], most: int | None = LISTED) -> list[str]:
 
 
 def read_games(path: Where) -> Records:
-    """The hands of a record, of every record in a folder and its subfolders, or of a Tenhou link.
+    """The hands in a file, in a folder and its subfolders, in a Tenhou link or in pasted text.
 
     A file or a hand that cannot be read is named in `.problems`, and the rest still load.
     """
     if not isinstance(path, str | os.PathLike) or not os.fspath(path):
         raise ValueError(f"give the path of a record or of a folder of them, not {path!r}")
-    link = path if isinstance(path, str) and LINK.search(path) else None
-    if not link and isinstance(path, str) and re.match(r"\s*https?://", path):
+    text = path if isinstance(path, str) and (LINK.search(path) or _PASTED.match(path)) else None
+    if not text and isinstance(path, str) and re.match(r"\s*https?://", path):
         raise ValueError("mjlab fetches nothing: save the record, or give a link with #json= in it")
-    found = {"the link": Path()} if link else _files(Path(path).expanduser())
-    try:
-        import jansou  # noqa: F401
-    except ImportError:
-        raise ValueError(f"reading records needs jansou: {how_to_install('jansou')}") from None
+    given = "the link" if text and LINK.search(text) else "the text"
+    found = {given: Path()} if text else _files(Path(path).expanduser())
     records = Records([], [], {})
     with progress_bar(len(found), "files") as bar:
         for name, file in found.items():
             try:
-                games, failures = _games(link or _text(file))
+                games, failures = _games(text or _text(file))
             except ValueError as error:
                 records.problems[name] = _escaped(str(error)[:200])
             else:
@@ -115,10 +112,10 @@ def read_games(path: Where) -> Records:
 
 
 def _files(root: Path) -> dict[str, Path]:
-    if root.is_file():
+    if os.path.isfile(root):  # Path's own test raises on a name that is too long
         return {_escaped(root.name): root}
-    if not root.is_dir():
-        raise ValueError(f"there is no file or folder {root}")
+    if not os.path.isdir(root):
+        raise ValueError(f"there is no file or folder {_escaped(str(root)[:200])}")
     found = {}
 
     def closed(error: OSError) -> None:
@@ -146,8 +143,10 @@ def _text(file: Path) -> str:
         raise ValueError(CUT) from None
     except OSError as error:
         raise ValueError(f"it cannot be opened: {error.strerror}") from None
+    if data.startswith(b"PK\x03\x04"):
+        raise ValueError("it is a zip archive: unpack it, and give the folder")
     if len(data) > MAX_BYTES:
-        raise ValueError(f"it holds more than {MAX_BYTES // 10**6} MB: keep one game to a file")
+        raise ValueError(f"it holds more than {MAX_BYTES // 10**6} MB: split it into several files")
     wide = data[:2] in (b"\xff\xfe", b"\xfe\xff")
     try:
         return data.decode("utf-16" if wide else "utf-8-sig")
@@ -176,11 +175,16 @@ def _explained() -> Iterator[None]:
 
 def _games(text: str) -> tuple[list[Game], dict[str, str]]:
     """A record's hands, and why each of the others was left out."""
-    with _explained():
-        hands = hands_in(text.strip())
+    hands, games, failures, rest = list[RecordedHand](), [], {}, {}
+    try:
+        with _explained():
+            hands.extend(hands_in(text))  # which keeps those before a fault
+    except ValueError as error:
+        if not hands:
+            raise
+        rest = {f"after hand {len(hands)}": str(error)}
     if not hands:
         raise ValueError("it holds no hands")
-    games, failures = [], {}
     for number, hand in enumerate(hands, 1):
         try:
             with _explained():
@@ -189,7 +193,7 @@ def _games(text: str) -> tuple[list[Game], dict[str, str]]:
             failures[f"hand {number} of {len(hands)}"] = str(error)
     if not games:
         raise ValueError("in {}, {}".format(*next(iter(failures.items()))))
-    return games, failures
+    return games, failures | rest
 
 
 def _game(hand: RecordedHand) -> Game:

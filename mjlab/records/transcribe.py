@@ -22,7 +22,7 @@ from mjlab.rules.features import ROBBING
 from mjlab.rules.rulesets import RuleSet
 from mjlab.runs.jit import direct
 
-Parsed = Any  # one of jansou's hands, events, melds or tiles: it ships no types
+Parsed = Any  # one of jansou's hands, events, melds or tiles
 Event = tuple[int, ...]
 
 DEPOSIT, MOST_POINTS = 1000, 10_000_000
@@ -199,7 +199,8 @@ def _with_draw(scribe: _Scribe, draw: Parsed) -> list[Event]:
     if ending != e.THREE_WINNERS:
         scribe.stake()
     if ending in (e.EXHAUSTED, e.RIVER_OF_TERMINALS):
-        _need(not left and scribe.turn == NONE, "it stops before the hand is over")
+        midway = "it stops before the hand is over: give its last position to advise instead"
+        _need(not left and scribe.turn == NONE, midway)
         for seat in range(4):
             if scribe.table["own"][seat]["waits"]:
                 scribe.apply(e.READY, seat, 0, 0)

@@ -1,5 +1,3 @@
-import sys
-
 import pytest
 
 from mjlab import danger, play
@@ -29,11 +27,7 @@ def test_a_folder_is_reviewed_priced_and_refitted(run, tmp_path, capsys, monkeyp
     assert "already exists" in capsys.readouterr().err
 
 
-def test_without_jansou_only_the_default_runs(tmp_path, capsys, monkeypatch):
-    monkeypatch.setitem(sys.modules, "jansou", None)
-    (tmp_path / "a").write_text("")
-    assert main(["review", str(tmp_path)]) == 2
-    assert "install jansou" in capsys.readouterr().err
+def test_with_no_path_our_own_match_is_reviewed(capsys):
     assert main(["review", "--hand", "1"]) == 0
     _, summary, _, *moves = capsys.readouterr().out.splitlines()
     assert summary.startswith(f"fast: {len(moves)} decisions in 1 of")

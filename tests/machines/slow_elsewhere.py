@@ -49,8 +49,7 @@ def test_plain_njit_gives_the_same_answers(tmp_path):
 
 def test_the_lowest_versions_that_we_declare(tmp_path):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    wanted = [*project["dependencies"], *project["optional-dependencies"]["records"]]
-    lowest = [line.replace(">=", "==") for line in wanted if ";" not in line]
+    lowest = [line.replace(">=", "==") for line in project["dependencies"] if ";" not in line]
     python = str(tmp_path / "venv" / "bin" / "python")
     run(sys.executable, "-m", "venv", tmp_path / "venv")
     run(

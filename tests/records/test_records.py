@@ -3,7 +3,6 @@
 import gzip
 import json
 import re
-import sys
 from collections import defaultdict
 from itertools import pairwise
 
@@ -13,15 +12,16 @@ from hypothesis import strategies as st
 from jansou.io.mjai import parse_mjai
 from jansou.io.mjlog import dump_mjlog
 from jansou.io.tenhou_json import dump_tenhou_json, dump_tenhou_json_url
+from rigged import rigged
 from sizes import SHARED, size
 
 from mjlab import match, play, read_games, ruleset
 from mjlab.cli import main
 from mjlab.game import events as e
+from mjlab.records import reading
 from mjlab.records.mjai import record
 from mjlab.records.reading import MAX_BYTES
 from mjlab.studies.review import review
-from mjlab.table import records
 
 FORMATS = {
     "mjai": lambda text: text,
@@ -31,7 +31,7 @@ FORMATS = {
 
 
 def _games(text):
-    games, failures = records._games(text)
+    games, failures = reading._games(text)
     assert not failures
     return games
 
@@ -104,6 +104,11 @@ def test_bad_files_are_named_and_the_rest_load(games, tmp_path):
     text = record(games[:2])
     three = json.loads(FORMATS["json"](text))
     three["log"][0][13] = []
+    alone, midway = (json.loads(FORMATS["json"](record(games[:1]))) for _ in range(2))
+    alone["log"][0][7:16] = [[]] * 9
+    midway["log"][0][5:] = [
+        part[:1] if n % 3 < 2 else part for n, part in enumerate(midway["log"][0][5:16])
+    ]
     lines = list(map(json.loads, text.splitlines()))
 
     def dealt(*tehais):
@@ -117,16 +122,21 @@ def test_bad_files_are_named_and_the_rest_load(games, tmp_path):
         "three padded": (dealt(*hands[:3], unknown), "three-player"),
         "three xml": (xml.replace('<GO type="1"', '<GO type="17"').encode(), "three-player"),
         "one seat": (dealt(hands[0], *[unknown] * 3), "one seat's view"),
-        "between hands": (text[: text.index('{"type":"end_game')].encode(), "end_game"),
-        "two games": ((text + text).encode(), "several games"),
+        "no end": (text.replace('{"type":"end_kyoku"}', "", 1).encode(), "end_kyoku is missing"),
+        "no start": (re.sub(".*start_kyoku.*", "", text, count=1).encode(), "start_kyoku is miss"),
+        "games.zip": (b"PK\x03\x04\x14\x00", "unpack it"),
+        "editor": (json.dumps(alone).encode(), "one seat's view"),
+        "midway": (json.dumps(midway).encode(), "stops before the hand is over"),
         "no result": (re.sub("<(AGARI|RYUUKYOKU)[^>]*>", "", xml, count=1).encode(), "cut off"),
         "no dealer": (text.replace('"oya"', '"dealer"').encode(), "'oya'"),
         "misspelt": (text.replace('"tsumo"', '"Tsumo"', 1).encode(), "line 3 has the unknown"),
         "quoted": (text.replace('"actor":0', '"actor":"0"').encode(), "not a whole number"),
         "shift-jis": (japanese.encode("cp932"), "UTF-8"),
         "settings": (b'{"log": "debug"}', "not an MJAI"),
-        **{form: (write(text)[:-200].encode(), "cut off") for form, write in FORMATS.items()},
-        "lines": ("\n".join(text.split("\n")[:-9]).encode(), "cut off"),
+        **{
+            form: (write(record(games[:1]))[:-200].encode(), "cut off")
+            for form, write in FORMATS.items()
+        },
         "gz": (gzip.compress(text.encode())[:-20], "cut off"),
         "three": (json.dumps(three).encode(), "three-player"),
         "photo": (b"\x89PNG\r\n", "not an MJAI"),
@@ -181,7 +191,7 @@ def test_a_folder_is_read_to_any_depth_up_to_its_limit(games, tmp_path, monkeypa
         (tmp_path / name).write_text(record(games[:1]))
     frame = read_games(tmp_path).frame
     assert list(frame.file) == ["2024/a", "b"] and set(frame["round"]) == {"E1-0"}
-    monkeypatch.setattr(records, "MAX_FILES", 1)
+    monkeypatch.setattr(reading, "MAX_FILES", 1)
     with pytest.raises(ValueError, match="more than 1 files"):
         read_games(tmp_path)
     with pytest.raises(ValueError, match="no file or folder"):
@@ -225,11 +235,51 @@ def test_a_player_may_leave_between_two_wins(rare, tmp_path):
     assert_same(ours, read(tmp_path, text).games, marks=False)
 
 
-def test_scores_are_carried_where_mjai_gives_none(tmp_path):
-    ours = match("riichi", "fast", seed=2).games
-    text = re.sub(r',"scores":\[[^]]*\]', "", record(ours))
-    assert "scores" not in text and "reach_accepted" in text
-    assert_same(ours, read(tmp_path, text).games)
+def test_scores_and_deposits_are_carried_where_mjai_gives_none(tmp_path):
+    matches = (match("riichi", "balanced", seed=seed).games for seed in range(20))
+    ours = next(games for games in matches if any(game.setting.deposits for game in games[:-2]))
+    text = re.sub(r',"scores":\[[^]]*\]|,"kyotaku":\d+', "", record(ours))
+    assert "scores" not in text and "kyotaku" not in text
+    assert_same(ours * 2, read(tmp_path, text * 2).games)
+
+
+@pytest.mark.parametrize(
+    ("form", "end"), [("mjai", '{"type":"end_kyoku'), ("mjai", "_kyoku"), ("xml", "</mjloggm")]
+)
+def test_a_cut_game_keeps_its_whole_hands(games, form, end, tmp_path):
+    text = FORMATS[form](record(games[:3]))
+    found = read(tmp_path, text[: text.rindex(end)])
+    assert_same(games[:2], found.games, form != "xml")
+    assert list(found.problems) == ["game, after hand 2"] and "cut off" in repr(found)
+
+
+def test_a_win_needs_no_score_text(games):
+    game = next(game for game in games if game.winners)
+    data = json.loads(FORMATS["json"](record([game])))
+    del data["log"][0][-1][2][3:]
+    assert_same([game], _games(json.dumps(data)))
+
+
+@pytest.mark.parametrize("name", ["Nagashi Mangan", "Mangan at Draw"])
+def test_tensouls_names_for_a_river_of_terminals(name):
+    game = rigged({}, " ? ? ? ".join(["5z", *["1z", "2z", "3z", "4z"] * 4, "6z"]), {}).game
+    text = FORMATS["json"](record([game])).replace(json.dumps("流局"), json.dumps(name))
+    assert _games(text)[0].ending == "river of terminals"
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_a_record_may_be_pasted(games, form):
+    text = FORMATS[form](record(games[:1]))
+    for pasted in text, f"```json\r\n{text}\r\n```\r\n":
+        assert_same(games[:1], read_games(pasted).games, form != "xml")
+    with pytest.raises(ValueError, match="no file or folder"):
+        read_games("My game: " + "x" * 5000)
+
+
+def test_a_link_may_have_a_bare_ampersand_in_a_name(games):
+    data = json.loads(FORMATS["json"](record(games[:1]))) | {"name": ["A&B", "b", "c", "d"]}
+    (game,) = read_games(f"https://tenhou.net/6/#json={json.dumps(data)}&ts=0").games
+    assert game.names[0] == "A&B"
 
 
 def test_other_layouts_of_json(games, tmp_path):
@@ -239,6 +289,9 @@ def test_other_layouts_of_json(games, tmp_path):
     for layout in (
         json.dumps(array),
         json.dumps(array, indent=1),
+        json.dumps({"engine": "Mortal", "mjai_log": array}),
+        text[: text.index('{"type":"end_game')],
+        f"```jsonl\n{text}```\n",
         "\r\n".join(FORMATS["json"](record([game])) for game in ours),
         "\n".join(links),
         dump_tenhou_json_url(parse_mjai(text)),
@@ -268,12 +321,6 @@ def test_only_the_hand_that_cannot_be_followed_is_left_out(rare, games, reason, 
     found = read(tmp_path, "\n".join(map(json.dumps, lines)))
     assert_same(games[:2], found.games)
     assert list(found.problems) == ["game, hand 2 of 3"] and reason in repr(found)
-
-
-def test_without_jansou_the_message_names_this_python(games, tmp_path, monkeypatch):
-    monkeypatch.setitem(sys.modules, "jansou", None)
-    with pytest.raises(ValueError, match=re.escape(f"{sys.executable} -m pip install jansou")):
-        read(tmp_path, record(games[:1]))
 
 
 def test_guests_of_one_name_are_counted_apart(games, tmp_path):
