@@ -38,6 +38,8 @@ def run(args: argparse.Namespace) -> None:
         files.check_writable(args.output, overwrite=args.overwrite)
     options = ("difficulty", "base", "per", "unit", "seat", "round")
     found = audit(args.rules, **{name: getattr(args, name) for name in options})
-    if form:
-        found.save(args.output, table=args.table or "patterns", overwrite=args.overwrite)
-    print(found)
+    try:
+        if form:
+            found.save(args.output, table=args.table or "patterns", overwrite=args.overwrite)
+    finally:  # a full disk must not cost the result
+        print(found)

@@ -10,7 +10,6 @@ import platform
 import re
 import shutil
 import sys
-import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -19,6 +18,7 @@ from unittest.mock import patch
 import numba
 
 from mjlab.runs.executors import cores
+from mjlab.runs.files import check_folder
 from mjlab.runs.inputs import how_to_install
 from mjlab.runs.jit import aids
 from mjlab.runs.sources import cache_root
@@ -31,7 +31,7 @@ ABOUT = "check the installation, and compile every kernel ahead of time"
 REINSTALL = "install mjlab again, as the README shows"
 ROOM = 100_000_000  # bytes that the cache may need
 _MODULES = {"fonttools": "fontTools", "pillow": "PIL"}
-_EXTRAS = {"cluster": "distributed", "records": "jansou"}
+_EXTRAS = {"cluster": "distributed"}
 
 
 class Ailment(Exception):
@@ -54,8 +54,9 @@ def _numbers(version: str) -> list[int]:
 
 def packages() -> str:
     wanted = [line for line in importlib.metadata.requires("mahjong-lab") or () if ";" not in line]
-    for name, least in (line.split(">=") for line in wanted):
-        mend = how_to_install("--upgrade", f"{name}>={least}")
+    for line in wanted:
+        name, least = re.findall(r"([\w.-]+).*>=([\d.]+)", line)[0]
+        mend = how_to_install("--upgrade", line)
         try:
             found = importlib.metadata.version(name)
             importlib.import_module(_MODULES.get(name, name))
@@ -79,12 +80,9 @@ def compiler() -> str:
 def cache() -> str:
     root, mend = cache_root(), "set MJLAB_CACHE to another folder"
     try:
-        root.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=root).close()
-    except OSError as error:
-        raise Ailment(
-            f"cannot write to {root} ({error.strerror}), so every start compiles again: {mend}"
-        ) from None
+        check_folder(root).mkdir(parents=True, exist_ok=True)
+    except ValueError:
+        raise Ailment(f"cannot write to {root}, so every start compiles again: {mend}") from None
     if shutil.disk_usage(root).free < ROOM:
         raise Ailment(f"{root} has under {ROOM // 10**6} MB free: make room, or {mend}")
     return str(root)

@@ -3,7 +3,7 @@
 import json
 import os
 import re
-import tempfile
+import shutil
 import tomllib
 import uuid
 from pathlib import Path
@@ -21,15 +21,28 @@ def check_writable(path: Where, *, overwrite: bool) -> Path:
     path = Path(path).expanduser()
     if path.is_dir():
         raise ValueError(f"{path} is a folder: name a file")
-    if path.exists() and not overwrite:
-        raise ValueError(
-            f"{path} already exists: choose another name, or replace it with overwrite=True "
-            "(--overwrite on the command line)"
-        )
-    if not path.parent.is_dir():
-        raise ValueError(f"cannot write {path}: there is no folder {path.parent}")
-    check_folder(path.parent)
+    if os.path.lexists(path) and not overwrite:
+        raise _taken(path)
+    folder = _target(path).parent
+    if not folder.is_dir():
+        raise ValueError(f"cannot write {path}: there is no folder {folder}")
+    check_folder(folder)
     return path
+
+
+def _taken(path: Path) -> ValueError:
+    return ValueError(
+        f"{path} already exists: choose another name, or replace it with overwrite=True "
+        "(--overwrite on the command line)"
+    )
+
+
+def _target(path: Path) -> Path:
+    return Path(os.path.realpath(path)) if path.is_symlink() else path
+
+
+def _draft_in(folder: Path) -> Path:
+    return folder / f".{uuid.uuid4().hex}.part"
 
 
 def check_folder(folder: Where) -> Path:
@@ -38,26 +51,50 @@ def check_folder(folder: Where) -> Path:
     nearest = next(one for one in (folder, *folder.absolute().parents) if one.exists())
     if not nearest.is_dir():
         raise ValueError(f"{nearest} is a file: name a new folder")
+    probe = _draft_in(nearest)  # not by `tempfile`, which on Windows retries for hours
     try:
-        tempfile.TemporaryFile(dir=nearest).close()
+        probe.touch(exist_ok=False)
+        probe.unlink()
     except OSError as error:
         raise ValueError(f"cannot write in {nearest} ({error.strerror}): choose another") from None
     return folder
 
 
 def write(path: Where, content: str | bytes, *, overwrite: bool = False) -> Path:
-    """Write beside the file and rename, so that a kill leaves the old file or the new one."""
+    """Write beside the file and rename, so that a kill leaves the old file or the new one.
+
+    A file that is replaced keeps its mode, and a symbolic link goes on pointing at it.
+    """
     path = check_writable(path, overwrite=overwrite)
-    draft = path.with_name(f".{uuid.uuid4().hex}.part")
+    target = _target(path)
+    draft = _draft_in(target.parent)
     try:
         with draft.open("xb") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
             file.write(content.encode() if isinstance(content, str) else content)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        if overwrite:
+            draft.replace(target)
+        else:
+            _claim(draft, path)
+    except FileExistsError:
+        raise _taken(path) from None
+    except OSError as error:
+        raise OSError(f"cannot write {path}: {error.strerror or error}") from None
     finally:
         draft.unlink(missing_ok=True)
     return path
+
+
+def _claim(draft: Path, path: Path) -> None:
+    """Give the draft a name that is still free. Of two processes that try, one fails."""
+    try:
+        os.link(draft, path)
+    except OSError:  # the name is taken, or this is a memory stick, which has no hard links
+        path.touch(exist_ok=False)
+        draft.replace(path)
 
 
 def suffix(path: Where, *allowed: str) -> str:

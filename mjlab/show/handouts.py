@@ -85,6 +85,7 @@ def hand_out(folder: files.Where, contents: dict[str, bytes]) -> Iterator[tuple[
             path, wanted = folder / name, _digest(content)
             found = _digest(path.read_bytes()) if path.is_file() else None
             ours = found in (wanted, written.get(name)) if found else not path.exists()
+            ours = ours and not path.is_symlink()  # mjlab makes no links
             if ours and found != wanted:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 files.write(path, content, overwrite=True)
