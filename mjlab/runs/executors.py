@@ -8,7 +8,9 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
+from mjlab.runs.identity import difference
 from mjlab.runs.inputs import how_to_install, whole_number
+from mjlab.runs.version import __version__
 
 Executor = Any  # of `concurrent.futures`, a Dask client, or None for threads of our own
 Client = Any  # Dask's, which is optional
@@ -66,14 +68,21 @@ def _answers(client: Client) -> bool:
 
 
 def _cluster_width(client: Client) -> Callable[[], int]:
-    """Counts a cluster's threads once a second. Dask itself would wait for ever with none."""
+    """Counts a cluster's threads, and checks each worker as it joins.
+
+    Dask itself would wait for ever with no workers.
+    """
     threads, asked, last_seen = 0, float("-inf"), time.monotonic()
+    checked: set[str] = set()
 
     def width() -> int:
         nonlocal threads, asked, last_seen
         now = time.monotonic()
-        if now - asked > 1:
-            threads, asked = sum(client.nthreads().values()), now
+        if now - asked > 0.2:  # sooner than a new worker can import mjlab and finish a chunk
+            workers = client.nthreads()
+            if joined := workers.keys() - checked:
+                checked.update(_check_workers(client, sorted(joined)))
+            threads, asked = sum(workers.values()), now
         if threads:
             last_seen = now
         elif now - last_seen > PATIENCE:
@@ -84,6 +93,32 @@ def _cluster_width(client: Client) -> Callable[[], int]:
         return max(threads, 1)
 
     return width
+
+
+def _check_workers(client: Client, addresses: list[str]) -> list[str]:
+    """Refuse workers whose mjlab could give other results. Returns those that answered."""
+
+    def ask() -> dict[str, str]:  # nested, so that it is sent whole to a worker without mjlab
+        try:
+            from mjlab.runs.identity import identity
+        except ImportError:
+            return {}
+        return identity()
+
+    answers = client.run(ask, workers=addresses, on_error="return")
+    # A worker that has just died gives an OSError, and Dask will repeat its chunks.
+    alive = {worker: said for worker, said in answers.items() if not isinstance(said, OSError)}
+    faults = [
+        f"{worker} has {fault}"
+        for worker, said in alive.items()
+        if (fault := difference(said) if isinstance(said, dict) else f"a broken mjlab ({said!r})")
+    ]
+    if faults:
+        raise ValueError(
+            f"Dask workers must have this very mjlab ({__version__}), but {'; '.join(faults)}: "
+            "install it there, and restart them"
+        )
+    return list(alive)
 
 
 @contextmanager

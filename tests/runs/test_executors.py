@@ -1,10 +1,12 @@
 """A real Dask cluster, of worker processes on loopback."""
 
 import os
+import shutil
 import socket
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
@@ -77,6 +79,30 @@ def test_a_cluster_without_workers_is_an_error_rather_than_a_hang(monkeypatch):
         pytest.raises(ConnectionError, match="no workers"),
     ):
         simulate_chances(10, executor=client)
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "message"),
+    [
+        ("decisions/tuned.json", "1", "2", "another decisions/tuned.json"),
+        ("runs/version.py", '= "', '= "9', "mjlab 9"),
+        ("runs/identity.py", "def identity", "def absent", "no mjlab, or an older one"),
+    ],
+)
+def test_a_worker_with_another_mjlab_is_named(tmp_path, file, old, new, message):
+    copy = Path(shutil.copytree(Path(executors.__file__).parents[1], tmp_path / "mjlab"))
+    (copy / file).write_text((copy / file).read_text().replace(old, new, 1))
+    with local_cluster(0) as cluster, distributed.Client(cluster, set_as_default=False) as client:
+        command = [sys.executable, "-m", "distributed.cli.dask_worker", cluster.scheduler_address]
+        options = ["--no-nanny", "--no-dashboard", "--host", "127.0.0.1"]
+        with subprocess.Popen([*command, *options], cwd=tmp_path) as worker:
+            try:
+                client.wait_for_workers(1, timeout=60)
+                (address,) = client.nthreads()
+                with pytest.raises(ValueError, match=f"{address} has {message}"):
+                    simulate_chances(10, executor=client)
+            finally:
+                worker.kill()
 
 
 def test_a_scheduler_that_does_not_answer(monkeypatch, capsys):
