@@ -18,7 +18,7 @@ from mjlab.balance.mends import combination, exclusion, safe_values
 from mjlab.balance.pricing import on_tiers, priced, with_one_limit
 from mjlab.balance.scales import points
 from mjlab.balance.together import Together, points_together
-from mjlab.balance.worth import points_of, tiers_of, value_for
+from mjlab.balance.worth import check_unit, points_of, tiers_of, value_for
 from mjlab.rules import schema
 from mjlab.rules.rulesets import Rules, RuleSet, ruleset
 from mjlab.rules.wins import wind
@@ -160,8 +160,7 @@ def audit(
     `base` and `per` replace the law's 2 and 10. The rule set's `unit` is fitted unless given.
     """
     rules = ruleset(rules)
-    if unit is not None and not (isinstance(unit, int | float) and 0 < unit < math.inf):
-        raise ValueError(f"unit must be a number above 0, not {unit!r}")
+    check_unit(unit)
     # Refuse a bad law or wind before the census, not after it.
     points(1, base=base, per=per), wind(seat, "seat"), wind(round, "round")
     measured = offered(difficulty, shapes=rules, seat=seat, round=round)

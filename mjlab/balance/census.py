@@ -13,6 +13,7 @@ from mjlab.balance import kernels
 from mjlab.balance.kernels import COMBINATIONS, HANDS, MEASURES, SCORED, STRUCTURES
 from mjlab.balance.parts import FORMS, parts
 from mjlab.hands.hand import Hand
+from mjlab.hands.shapes import SHAPES
 from mjlab.rules import schema
 from mjlab.rules.entries import Entry
 from mjlab.rules.features import BIT, EAST, ROUND_WIND, SEAT_WIND
@@ -80,30 +81,32 @@ class Census:
 
 def count(
     *patterns: str | Pattern,
-    shapes: Shapes = "standard",
+    shapes: Shapes | None = None,
     distinct: bool = False,
     seat: str = "S",
     round: str = "E",
 ) -> int:
     """The 14-tile combinations that show all these patterns on one reading; with none, all wins.
 
-    `shapes` is a shape, a list of them, or a rule set. With `distinct`, hands that differ only in
-    which copies they hold count as one.
+    `shapes` is a shape, a list of them, or a rule set; by default, four sets and a pair. With
+    `distinct`, hands that differ only in which copies they hold count as one.
     """
     sums = _sums(_all_at_once(patterns, shapes), _winds(seat, round))
+    if shapes is None and not sums.any():
+        _refuse_other_shapes(patterns, seat=seat, round=round)
     return int(sums[0, 0, :, HANDS if distinct else COMBINATIONS].sum())
 
 
 def census(
-    *patterns: str | Pattern, shapes: Shapes = "standard", seat: str = "S", round: str = "E"
+    *patterns: str | Pattern, shapes: Shapes | None = None, seat: str = "S", round: str = "E"
 ) -> Census:
     """Count several patterns and all their pairs in one pass.
 
     With no patterns and a rule set for `shapes`, these are all its structural patterns.
     """
-    names, rules = _shapes(shapes)
     if len(patterns) > MAX_PATTERNS:
         raise ValueError(f"a census counts at most {MAX_PATTERNS} patterns, not {len(patterns)}")
+    names, rules = _shapes(shapes)
     limits = {}
     if patterns or rules is None:
         found = [_structural(pattern, rules) for pattern in patterns]
@@ -124,7 +127,11 @@ def census(
     counted = _rules(entries, names, **limits)
     order = [counted.order.index(name) for name in entries]
     sums = _sums(counted, _winds(seat, round))[np.ix_(order, order)]
-    return Census({name: entry.pattern for name, entry in list(entries.items())[:-1]}, sums)
+    tally = Census({name: entry.pattern for name, entry in list(entries.items())[:-1]}, sums)
+    if shapes is None:
+        unseen = [tally.patterns[name] for name in tally.frame.query("hands == 0").index]
+        _refuse_other_shapes(unseen, seat=seat, round=round)
+    return tally
 
 
 def examples(
@@ -151,8 +158,19 @@ def _winds(seat: str, round: str) -> tuple[int, int]:
     return wind(seat, "seat"), wind(round, "round")
 
 
-def _shapes(given: Shapes) -> tuple[tuple[str, ...], RuleSet | None]:
-    names, rules = shapes_of(given)
+def _refuse_other_shapes(patterns: Sequence[str | Pattern], **winds: str) -> None:
+    """Where no shapes were named, a count of 0 must not hide that a pattern needs another one."""
+    for pattern in patterns:
+        shown = (one for one in SHAPES if count(pattern, shapes=one, distinct=False, **winds))
+        if (shape := next(shown, "standard")) != "standard":
+            raise ValueError(
+                f"no hand of four sets and a pair shows {_structural(pattern, None).name}: "
+                f'pass shapes="{shape}", or a rule set\'s name'
+            )
+
+
+def _shapes(given: Shapes | None) -> tuple[tuple[str, ...], RuleSet | None]:
+    names, rules = shapes_of("standard" if given is None else given)
     if rules and rules.settings["sets"] != 4:
         raise ValueError(
             f"{rules.name} wins with 17 tiles, and the census is of 14: measure it with offers()"
@@ -178,7 +196,7 @@ def _rules(entries: dict[str, Entry], shapes: Sequence[str], **limits: Any) -> R
     return RuleSet(schema.defaults(schema.SETTINGS) | {"shapes": shapes} | limits, entries)
 
 
-def _all_at_once(patterns: Sequence[str | Pattern], shapes: Shapes) -> RuleSet:
+def _all_at_once(patterns: Sequence[str | Pattern], shapes: Shapes | None) -> RuleSet:
     names, rules = _shapes(shapes)
     found = [_structural(pattern, rules) for pattern in patterns] or [ANY_WIN]
     both = all_of_them(found, " with ".join(pattern.name for pattern in found))

@@ -86,3 +86,9 @@ def _own_tiers(rules: RuleSet, top: int) -> list[int]:
         if uses[value] == 1 and tiers[at + 1] <= CLOSE_TIERS * tiers[at - 1]:
             tiers.remove(value)
     return tiers
+
+
+def check_unit(unit: object) -> None:
+    """A unit is a rule set's points for one point of the law. None has it fitted."""
+    if unit is not None and not (isinstance(unit, int | float) and 1e-6 <= unit <= 1e6):
+        raise ValueError(f"unit must be a number from a millionth to a million, not {unit!r}")

@@ -175,6 +175,8 @@ def aids() -> Aids:
 
 
 def _choose() -> None:
+    if numba.config.DISABLE_JIT:
+        raise ValueError("mjlab's kernels do not run as plain Python: unset NUMBA_DISABLE_JIT")
     if _works(Aids(linking=True, cache=True)):
         return
     if not _works(Aids(linking=False, cache=True)):

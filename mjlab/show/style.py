@@ -4,6 +4,7 @@ import base64
 import functools
 import html
 import io
+import threading
 from collections.abc import Callable
 from typing import Any, ParamSpec, TypeVar
 
@@ -47,6 +48,7 @@ _SETTINGS: Any = {
     "text.parse_math": False,  # a user's name for something may hold a $
     "svg.hashsalt": SIGNATURE,
 }
+_drawing = threading.RLock()  # matplotlib's settings are shared by all threads
 
 
 def styled(draw: Callable[P, R]) -> Callable[P, R]:
@@ -55,7 +57,7 @@ def styled(draw: Callable[P, R]) -> Callable[P, R]:
     @functools.wraps(draw)
     def wrapper(*args: P.args, **kwargs: P.kwargs) -> R:
         defaults = {k: v for k, v in mpl.rcParamsDefault.items() if k != "backend"}
-        with mpl.rc_context(defaults | _SETTINGS):
+        with _drawing, mpl.rc_context(defaults | _SETTINGS):
             return draw(*args, **kwargs)
 
     return wrapper

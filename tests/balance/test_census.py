@@ -132,3 +132,11 @@ def test_as_many_patterns_as_a_rule_set_holds():
     many = [Pattern(f"p{n}", "hand.thirteen_orphans") for n in range(250)]
     counted = census(*many, shapes="thirteen_orphans").frame
     assert counted.hands.tolist() == [13] * 250
+
+
+@pytest.mark.parametrize("measure", [count, census])
+@pytest.mark.parametrize("name", ["seven_pairs", "thirteen_orphans"])
+def test_a_pattern_of_another_shape_is_not_silently_zero(measure, name):
+    with pytest.raises(ValueError, match=f'shows {name}: pass shapes="'):
+        measure("all_triplets", name)
+    assert count(name, shapes="standard") == count("all_triplets", "all_sequences") == 0

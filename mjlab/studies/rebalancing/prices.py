@@ -10,7 +10,7 @@ import pandas as pd
 
 from mjlab.balance.pricing import Priced, on_tiers, priced, with_one_limit
 from mjlab.balance.scales import points
-from mjlab.balance.worth import nearest, points_of, tiers_of
+from mjlab.balance.worth import check_unit, nearest, points_of, tiers_of
 from mjlab.rules.patterns import find
 from mjlab.rules.rulesets import RuleSet
 from mjlab.runs.inputs import unknown, whole_number
@@ -32,9 +32,7 @@ class Choices:
 
     def __post_init__(self) -> None:
         points(1, base=self.base, per=self.per)
-        unit = self.unit
-        if unit is not None and not (isinstance(unit, int | float) and 0 < unit < math.inf):
-            raise ValueError(f"unit must be a number above 0, not {unit!r}")
+        check_unit(self.unit)
         object.__setattr__(self, "tiers", tiers_of(with_one_limit(self.rules), self.scale))
         object.__setattr__(self, "pinned", self._read_pins())
 
