@@ -14,6 +14,7 @@ from mjlab.rules.rulesets import Rules, RuleSet, ruleset
 from mjlab.rules.score import score, waits
 from mjlab.show.exercises import Answer, exercise, expect, expect_number
 from mjlab.show.explorer import Explorer, menu, tick
+from mjlab.show.house_file import save_pattern  # noqa: F401 (for the notebook)
 from mjlab.show.own_pattern import (  # noqa: F401 (for the notebook)
     count_in_words,
     difficulty_of,

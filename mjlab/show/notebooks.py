@@ -2,6 +2,7 @@
 
 import os
 import sys
+import tempfile
 import time
 from pathlib import Path
 from typing import Any
@@ -34,6 +35,7 @@ def execute(notebook: Any, folder: Path) -> Any:
 if __name__ == "__main__":
     for path in map(Path, sys.argv[1:]):
         start = time.monotonic()
-        executed = execute(nbformat.read(path, 4), path.parent)
+        with tempfile.TemporaryDirectory() as empty:  # a reader's saved files change the outputs
+            executed = execute(nbformat.read(path, 4), Path(empty))
         files.write(path, nbformat.writes(executed) + "\n", overwrite=True)
         print(f"{path}: {time.monotonic() - start:.0f} s", flush=True)

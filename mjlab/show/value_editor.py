@@ -9,17 +9,20 @@ import pandas as pd
 from mjlab.balance.audit import audit
 from mjlab.rules.rulesets import Rules, RuleSet, ruleset
 from mjlab.rules.schema import MAX_VALUE
-from mjlab.runs.files import Where
 from mjlab.runs.inputs import whole_number
 from mjlab.show.explorer import Explorer, text
+from mjlab.show.house_file import rewrite
 from mjlab.show.pairs import IMPLIED, OVER, Overlaps
 
 
 class Editor(Explorer):
     """`.rules` is the rule set as edited. Most edits are judged on the first overlaps."""
 
-    def __init__(self, rules: RuleSet, unit: float | None, difficulty: str) -> None:
-        self.start, self.difficulty = rules, difficulty
+    def __init__(
+        self, rules: RuleSet, unit: float | None, difficulty: str, path: Path | None
+    ) -> None:
+        self.start, self.difficulty, self.path = rules, difficulty, path
+        self.written = rules.values
         self.overlaps = Overlaps(rules, difficulty)
         self.faults = self._faults(rules)
         suggested = audit(rules, unit=unit, difficulty=difficulty).patterns.suggested.dropna()
@@ -50,6 +53,20 @@ class Editor(Explorer):
                 changes[name] = {"value": value, "double": False}
         return self.start.derive(name=self.start.name, patterns=changes)
 
+    def _save(self, rules: RuleSet) -> str:
+        """Write only what was edited here, since the file may have been edited meanwhile."""
+        edits = {
+            name: {"value": value, "double": False}
+            for name, value in rules.values.items()
+            if value != self.written[name]
+        }
+        if not self.path or not edits:
+            return ""
+        saved = ruleset(self.path)
+        copy = rewrite(self.path, saved.derive(name=saved.name, patterns=edits))
+        self.written = rules.values
+        return f"Saved in {self.path}. " + (f"The earlier file is {copy}. " if copy else "")
+
     def _faults(self, rules: RuleSet) -> dict[frozenset[str], Any]:
         same = _roles(rules) == _roles(self.start)
         overlaps = self.overlaps if same else Overlaps(rules, self.difficulty)
@@ -59,6 +76,7 @@ class Editor(Explorer):
 
     def _report(self) -> list[Any]:
         rules = self.rules
+        saved = self._save(rules)
         faults = self._faults(rules)
         new = [key for key in faults if key not in self.faults]
         mended = len(self.faults.keys() - faults.keys())
@@ -74,7 +92,7 @@ class Editor(Explorer):
             }
             for key, pair in sorted(faults.items(), key=lambda fault: fault[0] not in new)
         ]
-        words = f"Over-rewarded pairs: {len(faults)} ({len(new)} new, {mended} mended)."
+        words = f"{saved}Over-rewarded pairs: {len(faults)} ({len(new)} new, {mended} mended)."
         if not rows:
             return [words]
         table = pd.DataFrame(rows[: len(new) + 5], range(1, min(len(rows), len(new) + 5) + 1))
@@ -88,21 +106,10 @@ def _roles(rules: RuleSet) -> list[tuple[bool, bool]]:
 
 
 def edit_values(
-    rules: Rules,
-    *,
-    unit: float | None = None,
-    difficulty: str = "combinations",
-    saved: Where | None = None,
+    rules: Rules, *, unit: float | None = None, difficulty: str = "combinations"
 ) -> Editor:
     """A box for each value, labelled with the value that the law suggests.
 
-    If the file `saved` exists, each pattern that it has too starts at its value there. `difficulty`
-    is "combinations" or "offers".
+    Given a `Path`, it saves each edit in that file. `difficulty` is "combinations" or "offers".
     """
-    rules = ruleset(rules)
-    if saved is not None and Path(saved).expanduser().exists():
-        kept = ruleset(Path(saved))
-        same = (n for n, e in kept.entries.items() if rules.patterns.get(n) == e.named)
-        values = {name: {"value": kept.entries[name].value} for name in same}
-        rules = rules.derive(name=rules.name, patterns=values)
-    return Editor(rules, unit, difficulty)
+    return Editor(ruleset(rules), unit, difficulty, rules if isinstance(rules, Path) else None)

@@ -68,15 +68,42 @@ def test_a_pattern_that_stops_being_free_or_a_limit_hand_is_counted_again(value)
     assert "pairs: 1 (1 new, 0 mended)" in editor.out.value
 
 
-def test_saved_edits_outlive_a_restart(tmp_path):
-    path = tmp_path / "ours.toml"
-    editor = design.edit_values("four_seas", saved=path)
-    editor.controls["value_mirrored_sequences"].value = "7"
-    editor.rules.save(path)
-    assert design.edit_values("four_seas", saved=path).rules == editor.rules
-    other = Pattern("mirrored_sequences", "hand.chows.count == 4")  # its old value is no guide
-    changed = ruleset("four_seas").derive(patterns={other: 20})
-    assert design.edit_values(changed, saved=path).rules.values["mirrored_sequences"] == 20
+TWINS = Pattern("twins", "hand.chows.has('1a 1a')")
+ODD = Pattern("odd", "hand.tiles.only('13579')")
+
+
+def run_all(pattern, path):
+    """What the notebook's cells do with the file."""
+    house = ruleset("zung_jung").derive(name="House", patterns={pattern: 10})
+    return design.edit_values(design.save_pattern(pattern, house, path))
+
+
+def test_an_edit_outlives_run_all_and_a_second_pattern(tmp_path):
+    path = tmp_path / "house.toml"
+    run_all(TWINS, path).controls["value_twins"].value = "7"
+    assert run_all(TWINS, path).rules.values["twins"] == 7
+    values = run_all(ODD, path).rules.values
+    assert (values["twins"], values["odd"]) == (7, 10)
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_what_was_typed_into_the_file_is_kept(tmp_path):
+    path = tmp_path / "house.toml"
+    editor = run_all(TWINS, path)
+    typed = "# Agreed in May\n" + path.read_text().replace("minimum = 0", "minimum = 5")
+    path.write_text(typed)
+    run_all(TWINS, path)
+    assert path.read_text() == typed
+    editor.controls["value_twins"].value = "7"  # it was opened before the file was edited
+    assert (ruleset(path).settings["minimum"], ruleset(path).values["twins"]) == (5, 7)
+    assert (tmp_path / "house-1.toml").read_text() == typed and "house-1.toml" in editor.out.value
+
+
+def test_a_pattern_that_is_redefined_leaves_a_copy_of_the_old_one(tmp_path):
+    run_all(TWINS, tmp_path / "house.toml")
+    editor = run_all(Pattern("twins", ODD.when), tmp_path / "house.toml")
+    assert editor.rules.patterns["twins"].when == ODD.when
+    assert ruleset(tmp_path / "house-1.toml").patterns["twins"].when == TWINS.when
 
 
 UNLIKE = {
@@ -97,8 +124,9 @@ def test_the_notebook_follows_the_readers_pattern(name, tmp_path):
     text = nbformat.writes(execute(notebook, tmp_path))
     title = name.replace("_", " ").title()
     assert not re.search("(?i)dragon.gate", text)
-    for words in f"{title} is one win in", f"Hands won with {title}", f"[definitions.{name}]":
+    for words in f"{title} is one win in", f"Hands won with {title}":
         assert words in text
+    assert ruleset(tmp_path / "house.toml").values[name] > 0
     assert re.search(rf"\d+  {title}", text) or name == "very_last"  # the example scores it
     assert (f"{title} replaces All Sequences" in text) == (name == "low_chows")
     assert (f"{title} replaces Seven Pairs" in text) == (name == "plain_pairs")
