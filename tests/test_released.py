@@ -4,7 +4,9 @@ import importlib
 import inspect
 import json
 import pkgutil
+import re
 import shutil
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -126,3 +128,70 @@ def test_the_version_is_told(capsys):
     with pytest.raises(SystemExit):
         main(["--version"])
     assert capsys.readouterr().out == f"mjlab {mjlab.__version__}\n"
+
+
+# Saved by 0.2.0
+
+LATER = FOLDER / "0.2"
+
+
+@pytest.mark.parametrize("name", ["house", "classical-rebalanced", "qingzhang-rebalanced"])
+def test_rule_sets_of_0_2_lose_nothing(name):
+    path = LATER / f"{name}.toml"
+    assert tomllib.loads(ruleset(path).text()) == tomllib.loads(path.read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize(
+    ("name", "again"),
+    [
+        ("chances", lambda: mjlab.simulate_chances(5000, seed=3, turns=20)),
+        ("chances-3-players", lambda: mjlab.simulate_chances(5000, seed=3, players=3, kinds=27)),
+        ("chances-exact", lambda: mjlab.exact_chances(players=3, kinds=27)),
+    ],
+)
+def test_chances_of_0_2(name, again):
+    assert load_chances(LATER / f"{name}.json").frame.equals(again().frame)
+
+
+@pytest.mark.parametrize("name", ["position.txt", "position-own-rules.txt"])
+def test_positions_of_0_2(name):
+    def without_version(text):
+        return re.sub("saved by mjlab.*", "", text).strip()
+
+    text = (LATER / name).read_text(encoding="utf-8")
+    assert without_version(str(position(text))) == without_version(text)
+
+
+def test_models_of_0_2(tmp_path):
+    network = mjlab.player(LATER / "network.json").network
+    saved, again = (
+        json.loads(path.read_text()) | {"mjlab_version": ""}
+        for path in (LATER / "network.json", network.save(tmp_path / "again.json"))
+    )
+    assert saved == again
+    seen = position((LATER / "position.txt").read_text())
+    own, shipped = danger(seen, model=read_model(LATER / "danger.json")), danger(seen)
+    assert 0 < (own.frame.deal_in - shipped.frame.deal_in).abs().max() < 0.2
+
+
+def test_a_match_of_0_2():
+    read = read_games(LATER / "match.mjson")
+    assert len(read.games) == (LATER / "match.mjson").read_text().count("start_kyoku")
+    assert not read.problems
+
+
+def test_a_checkpoint_of_0_2_resumes(tmp_path, capsys, monkeypatch):
+    monkeypatch.delenv("MJLAB_QUIET", raising=False)
+    path = Path(shutil.copy(LATER / "checkpoint.json", tmp_path))
+    job = chances_job(1e7, 9, "all", 3, 27)
+    assert (chunks.run(job, checkpoint=path).counts == chunks.run(job).counts).all()
+    assert "Resuming after" in capsys.readouterr().err
+
+
+def test_a_ledger_of_0_2_keeps_its_entries(tmp_path):
+    ledger = Path(shutil.copy(LATER / "dot-mjlab.json", tmp_path / ".mjlab.json"))
+    before = json.loads(ledger.read_text())["files"]
+    (tmp_path / "00-start-here.ipynb").write_text("edited")
+    handed = dict(hand_out(tmp_path, dict.fromkeys(before, b"new")))
+    assert [path.name for path, ours in handed.items() if not ours] == ["00-start-here.ipynb"]
+    assert json.loads(ledger.read_text())["files"].keys() == before.keys()
