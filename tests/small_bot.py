@@ -132,6 +132,8 @@ FAULTS = {
     "dies": lambda: sys.exit("out of cheese"),
     "stalls": lambda: time.sleep(600),
     "babbles": lambda: "thinking...",
+    "nests": lambda: "[" * 100_000,
+    "misspells": lambda: '{"type": "dahai", "pai": "W", "actor": "1"}',
     "cheats": lambda: '{"type": "hora"}',
     "passes": lambda: '{"type": "none"}',
     "invents": lambda: '{"type": "dahai", "pai": "8z"}',

@@ -18,6 +18,8 @@ class Program(NamedTuple):
 
     command: tuple[str, ...]
     timeout: float  # seconds for each answer
+    cwd: str | None
+    protocol: str
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,9 @@
 from contextlib import closing
 from typing import Any
 
+import numpy as np
+
+from mjlab.game.log import Game
 from mjlab.game.moves import PASS
 from mjlab.game.position import Position
 from mjlab.hands.readings import NONE
@@ -18,10 +21,25 @@ from mjlab.table.session import Session, first_moves
 MAX_HANDS, MAX_RECORDED = 10**9, 200_000
 
 
+def _games_with_bots(session: Session, first: int, hands: int) -> list[Game]:
+    """Each pass over the walls has fresh processes, so that none can know a wall's tiles."""
+    repeats, facts = session.seating.repeats, session.counters.wall
+    walls, games = np.zeros((hands // repeats, *facts.shape), facts.dtype), {}
+    for turn in range(repeats):
+        with session.with_bots():
+            for hand, so_far in zip(range(first + turn, first + hands, repeats), walls):
+                facts[:] = so_far  # the kernel sums a wall's hands as if they came in a row
+                games[hand] = list(session.games(hand, 1))
+                so_far[:] = facts
+    return [game for hand in sorted(games) for game in games[hand]]
+
+
 def play_chunk(seed: int, number: int, hands: int, seating: Seating) -> Batch:
-    session = Session(seating, seed)
-    with session.with_bots():
-        games = list(session.games(number * seating.chunk, hands))
+    session, first = Session(seating, seed), number * seating.chunk
+    if seating.has_bots:
+        games = _games_with_bots(session, first, hands)
+    else:
+        games = list(session.games(first, hands))
     return Batch(session.counters.sums, session.counters.histograms, session.counters.pairs, games)
 
 

@@ -42,7 +42,13 @@ class Seating:
         return 1 if self.start or all(one == self.players[0] for one in self.players) else 4
 
     @property
+    def has_bots(self) -> bool:
+        return any(one.program for one in self.players)
+
+    @property
     def chunk(self) -> int:
+        if self.has_bots:  # each chunk starts them afresh, which may be slow
+            return FUNCTION_CHUNK
         chunk = min(STYLES[one.style].chunk for one in self.players)
         slow = any(one.asks_python for one in self.players)
         return min(chunk, FUNCTION_CHUNK) if slow else chunk

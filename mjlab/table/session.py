@@ -39,7 +39,7 @@ class Session:
         loop["wall_streams"], loop["player_streams"] = streams(seed, 0, 2).T
         self.bots: dict[int, Conversation] = {}  # by the player's number
         loop["repeats"] = seating.repeats
-        loop["pauses"] = seating.record or any(one.program for one in players)
+        loop["pauses"] = seating.record or seating.has_bots
         loop["viewer"], loop["first_move"], loop["rotates"] = NONE, seating.first_move, True
         self.begin(Setting.first(rules))
         if seating.start:
@@ -63,7 +63,7 @@ class Session:
                     stack.callback(processes.end, process)
                     self.bots[actor] = Conversation(process, actor)
             for bot in self.bots.values():
-                bot.begin(self.seating.names)
+                bot.begin(self.seating.names, self.seating.rules)
             yield
             for bot in self.bots.values():
                 bot.end()
@@ -103,7 +103,10 @@ class Session:
             return move
         seen = Position(self.seating.rules, view.public.copy(), view.own.copy(), move)
         if not player.function:
-            return self.bots[number].move(self.game(), seen)
+            move, keeps_drawn = self.bots[number].move(self.game(), seen)
+            if keeps_drawn:  # or the engine would take the discard for the tile just drawn
+                view.own["drawn"] = NONE
+            return move
         answer = player.function(seen)
         try:
             return move if answer is None else seen._move(answer)
