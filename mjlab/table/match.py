@@ -14,6 +14,7 @@ from mjlab.rules.rulesets import Rules
 from mjlab.runs.files import Where
 from mjlab.runs.inputs import whole_number
 from mjlab.runs.streams import MAX_SEED
+from mjlab.table.results import labels_of
 from mjlab.table.seating import Players, Seating, seat_players
 from mjlab.table.session import Session
 
@@ -31,7 +32,7 @@ class Match:
     def frame(self) -> pd.DataFrame:
         """Each player's gain in each hand."""
         gains = [game._gains_by_player for game in self.games]
-        return pd.DataFrame(gains, columns=list(self.players)).rename_axis("hand")
+        return pd.DataFrame(gains, columns=labels_of(self.players)).rename_axis("hand")
 
     def write_mjai(self, path: Where) -> Path:
         """Write a riichi match as one MJAI record, to a new file."""

@@ -1,6 +1,7 @@
 """What `play` returns."""
 
 import html
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -54,11 +55,13 @@ class Batch:
 
 
 def labels_of(names: Sequence[str]) -> list[str]:
-    """Players who share a name are numbered: "fast 1", "fast 2"."""
-    return [
-        f"{name} {names[: place + 1].count(name)}" if names.count(name) > 1 else name
-        for place, name in enumerate(names)
-    ]
+    """Players who share a name are numbered, "fast 1" and "fast 2", skipping another's name."""
+    labels: list[str] = []
+    for name in names:
+        numbered = (f"{name} {number}" for number in itertools.count(1))
+        free = (label for label in numbered if label not in (*names, *labels))
+        labels.append(next(free) if names.count(name) > 1 else name)
+    return labels
 
 
 def _row(player: int | None) -> int:

@@ -59,3 +59,10 @@ def test_the_deal_and_the_counters(rules):
 def test_a_seed_repeats_a_match():
     once, again, other = (mjlab.match("riichi", "fast", seed=seed).scores for seed in (1, 1, 2))
     assert once == again != other
+
+
+def test_each_player_has_a_label_of_its_own():
+    table = [mjlab.player("fast", name=name) for name in ("a", "a", "a 1", "b")]
+    labels = ["a 2", "a 3", "a 1", "b"]
+    assert list(mjlab.match("riichi", table).frame) == labels
+    assert list(mjlab.play("riichi", table, 4).frame.index) == labels
