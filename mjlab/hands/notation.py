@@ -120,7 +120,11 @@ class _Reader:
 
     def expect_no_ranks(self) -> None:
         if self.ranks:
-            raise fault(self.text, self.ranks[-1][1], "no suit follows: add m, p, s or z")
+            place, problem = self.ranks[-1][1], "no suit follows: add m, p, s or z"
+            # MCR calculators say who gave the tile. To them [1111p] is concealed, so do not guess.
+            if re.search(r"[^\d\s],\s*\d]$", self.signs[: place + 2]):
+                problem = "leave out who gave the tile: write [123p], and (1111p) if concealed"
+            raise fault(self.text, place, problem)
 
 
 def read(text: str) -> list[Group]:

@@ -48,6 +48,8 @@ def test_typed_forms(typed, canonical):
         ("1m\n2\x003m", "character 5"),
         ("123m4", ">>4<<': no suit"),
         ("12[345m]", "no suit"),
+        ("55m[123p,3]", ">>3<<]': leave out who gave the tile"),
+        ("55m[1p,2p,34]", "no suit"),
         ("18z", "no 8z"),
         ("123pp", "numbers before"),
         ("m123", "numbers before"),
