@@ -55,6 +55,7 @@ def needing(line):
         (blocked_cache, "set MJLAB_CACHE"),
         (foreign_kernel, "another Python"),
         (needing("numba>=99"), f"too old; run {sys.executable} -m pip install --upgrade"),
+        (needing("jansou<100,>=99"), "jansou 0."),
         (needing("absent>=1"), "absent does not load"),
         (lambda patch, _: patch.setattr(doctor.numba.config, "DISABLE_JIT", 1), "unset NUMBA"),
         (
