@@ -5,11 +5,14 @@ are merged in order, so a stopped run is exactly a shorter run, and can be carri
 """
 
 import contextlib
+import functools
+import threading
 import time
 import zlib
 from collections import deque
-from collections.abc import Callable
-from concurrent.futures import Future, wait
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
+from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -56,6 +59,47 @@ class Tally(NamedTuple):
     first: Counts  # the first chunk's alone: repeating it shows whether a stored run is stale
 
 
+class _Ending:
+    """Tells the chunks that are still on this process's threads that their run is over."""
+
+    def __init__(self) -> None:
+        self.over = False
+        self.halts: dict[int, Callable[[], None]] = {}  # by thread
+
+    def work(self, task: Callable[..., Counts], *args: Any) -> Counts:
+        token = _ending.set(self)
+        try:
+            return task(*args)
+        finally:
+            _ending.reset(token)
+
+    def announce(self) -> None:
+        self.over = True
+        for halt in self.halts.copy().values():
+            halt()
+
+
+_ending: ContextVar[_Ending] = ContextVar("ending")
+
+
+@contextlib.contextmanager
+def stoppable(halt: Callable[[], None]) -> Iterator[None]:
+    """For a task's long kernel: if the run ends first, its thread calls `halt` to cut that short.
+
+    The block then raises CancelledError, so that nothing half done is kept.
+    """
+    ending, thread = _ending.get(_Ending()), threading.get_ident()
+    ending.halts[thread] = halt
+    try:
+        if ending.over:
+            halt()
+        yield
+    finally:
+        del ending.halts[thread]
+    if ending.over:
+        raise CancelledError
+
+
 def run(
     job: Job,
     *,
@@ -72,6 +116,7 @@ def run(
     chunks = -(-job.size // job.chunk)
     submitted = -(-tally.size // job.chunk) if tally else 0
     flying: deque[Future[Counts]] = deque()
+    ending = _Ending()
     saver = _Checkpoint(job, checkpoint) if checkpoint else None
     bar = progress_bar(job.size, job.unit, done=tally.size if tally else 0)
     try:
@@ -79,7 +124,10 @@ def run(
             while flying or submitted < chunks:
                 room = 3 * width() - len(flying)
                 for _ in range(min(room, chunks - submitted)):
-                    flying.append(runner.submit(*job.call(submitted)))
+                    task, *args = job.call(submitted)
+                    if isinstance(runner, ThreadPoolExecutor):
+                        task = functools.partial(ending.work, task)
+                    flying.append(runner.submit(task, *args))
                     submitted += 1
                 # Short waits, because on Windows a long one cannot be interrupted.
                 if not wait([flying[0]], timeout=0.1).done:
@@ -96,10 +144,11 @@ def run(
             raise
         note(f"Stopped after {tally.size:,} of {job.size:,} {job.unit}; these are kept.")
     finally:
-        if saver and tally and (tally.size < job.size or saver.path.exists()):
-            saver.save(tally)
         for future in flying:
             future.cancel()
+        ending.announce()
+        if saver and tally and (tally.size < job.size or saver.path.exists()):
+            saver.save(tally)
     assert tally is not None
     return tally
 

@@ -1,7 +1,8 @@
 """The offer experiment's chances: against independent values, and as a run."""
 
 import math
-from concurrent.futures import ProcessPoolExecutor
+import threading
+from concurrent.futures import CancelledError, ProcessPoolExecutor, ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,7 @@ from mjlab.cli import main
 from mjlab.rules.patterns import OWN, Pattern, library
 from mjlab.rules.rulesets import PARTIAL, SHIPPED
 from mjlab.runs.afresh import afresh
+from mjlab.runs.chunks import Job, run
 
 # From an independent brute force: 9 turns, four sets and a pair. Chance and standard error.
 REFERENCE = {
@@ -162,6 +164,39 @@ def test_stop_keeps_what_is_finished(monkeypatch):
     assert "stopped early" in repr(found) and "not reached" in found._repr_html_()
     with pytest.raises(KeyboardInterrupt):
         difficulty("all_green", "offers", seat="W")
+
+
+@pytest.mark.parametrize(
+    ("kernel", "planted"), [("mark_offered", False), ("list_targets", True), ("plant_walls", True)]
+)
+def test_stop_ends_a_running_search_and_keeps_none_of_it(kernel, planted, monkeypatch):
+    sampler = sampling.Sampler(library()["all_green"], read_setting(turns=30)[0], planted)
+    real, found = getattr(sampling, kernel), []
+    running, stopped = threading.Event(), threading.Event()
+
+    def held(*args):
+        running.set()
+        stopped.wait(60)
+        count = real(*args)
+        found.append(count if planted else args[-1].sum())
+
+    def task(seed, number, size):
+        if number == 0:
+            running.wait(600)
+            raise KeyboardInterrupt
+        with pytest.raises(CancelledError):
+            sampling.harvest(sampler, seed, number, size)
+        found.append("cancelled")
+
+    sampling._targets.cache_clear()
+    monkeypatch.setattr(sampling, kernel, held)
+    with ThreadPoolExecutor(2) as threads:
+        with pytest.raises(KeyboardInterrupt):
+            run(Job(task, (), 0, 40_000, 20_000, "walls"), executor=threads)
+        stopped.set()
+    assert found == [0, "cancelled"]
+    monkeypatch.undo()
+    assert len(sampling.harvest(sampler, 0, 1, 20_000).walls)
 
 
 @pytest.mark.parametrize(

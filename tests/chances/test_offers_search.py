@@ -11,6 +11,7 @@ from mjlab import ruleset, walls
 from mjlab.chances.offers.given import offer_in
 from mjlab.chances.offers.question import beyond_the_wall, question_of, read_setting
 from mjlab.chances.offers.sampling import Sampler, harvest, offered
+from mjlab.chances.offers.search import Work
 from mjlab.hands.hand import tiles
 from mjlab.hands.tiles import NAMES
 from mjlab.rules.patterns import Pattern, library
@@ -45,6 +46,24 @@ def compare(rows, shapes, turns, claims=True):
 def test_the_twin_agrees_on_shuffled_walls(rules, turns, claims):
     seen = compare(walls(size(25, 400), seed=turns, array=True), rules, turns, claims)
     assert seen["any_hand"] > 0
+
+
+@pytest.mark.parametrize(("rules", "turns"), [("mcr", 14), ("taiwanese", 13)])
+def test_the_twin_agrees_on_long_hands(rules, turns):
+    """Here most searches back up, and many begin again in another order."""
+    seen = compare(walls(size(2, 12), seed=turns, array=True), rules, turns)
+    assert seen["any_hand"] > 0
+
+
+@pytest.mark.parametrize("name", ["any_hand", "edge_wait", "self_draw", "all_types"])
+def test_the_longest_hand_takes_few_restarts(name):
+    """Each doubles the steps, so this bounds the work without a clock."""
+    question, work = question_of(library()[name], read_setting("taiwanese", 30)[0]), Work()
+    steps = []
+    for wall in walls(200, seed=1, array=True):
+        offered(question, wall[None], work)
+        steps.append(2 ** work["search"]["order"])
+    assert np.mean(steps) < 16
 
 
 def test_the_twin_agrees_on_walls_that_offer_each_pattern_and_on_near_misses():

@@ -1,7 +1,7 @@
 import json
 import signal
 import threading
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mjlab import simulate_chances
-from mjlab.runs.chunks import Job, run
+from mjlab.runs.chunks import Job, run, stoppable
 
 
 def toy(seed, number, size):
@@ -78,6 +78,30 @@ def test_stop_keeps_the_finished_part_which_is_a_shorter_run():
 def test_stop_before_anything_is_finished_stays_an_interrupt():
     with pytest.raises(KeyboardInterrupt):
         run(job(100, failing_at(0, KeyboardInterrupt)))
+
+
+@pytest.mark.parametrize("begins_after_stop", [False, True])
+def test_stop_halts_a_running_chunk_and_voids_its_work(begins_after_stop):
+    running, stopped, halted, voided = (threading.Event() for _ in range(4))
+
+    def task(seed, number, size):
+        if number == 0:
+            running.wait(30)
+            raise KeyboardInterrupt
+        try:
+            if begins_after_stop:
+                running.set()
+                stopped.wait(30)
+            with stoppable(halted.set):
+                running.set()
+                halted.wait(30)
+        except CancelledError:
+            voided.set()
+
+    with pytest.raises(KeyboardInterrupt):
+        run(job(20, task), workers=2)
+    stopped.set()
+    assert halted.wait(30) and voided.wait(30)
 
 
 @pytest.fixture

@@ -62,6 +62,11 @@ SET_OF = np.array(
     [k[0] | _SET_FLAGS[sort] if sort in _SET_FLAGS else r.NONE for sort, k in _GROUPS]
 )
 
+# Orders in which to try the groups. Each keeps the sorts apart, and the first is the rising one.
+_SORT_OF = [number for number, groups in enumerate(_SORTS.values()) for _ in groups]
+_SCRAMBLED = np.outer(1 + 389 * np.arange(16), np.arange(GROUPS)) % 1009  # a prime, so none tie
+ORDERS = np.argsort(1009 * np.array(_SORT_OF) + _SCRAMBLED).astype(np.int16)
+
 Slot = tuple[int, int]  # it takes one group, from the first number up to the second
 
 

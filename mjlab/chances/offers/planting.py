@@ -266,6 +266,8 @@ def plant_walls(
             planter.turned[planter.turned_count] = place
             planter.turned_count += 1
     for _ in range(len(harvest.walls)):
+        if planter.work.search.stopped:
+            break
         probability = _draw_reading(question, targets, stream, planter.work.search)
         weight = _try_once(question, planter, stream, harvest.walls[kept]) / probability
         harvest.weights[kept] = weight

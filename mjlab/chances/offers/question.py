@@ -10,6 +10,7 @@ from mjlab.chances.offers.records import (
     LEFT,
     OTHER,
     OWN,
+    PAIR_FIRST,
     TILES,
     UNSEEN,
     Form,
@@ -129,7 +130,11 @@ def question_of(pattern: Pattern, setting: Setting) -> Question:
         question["forms"][number] = _form(shape, slots, setting)
         if possible := possible_claims(question, number, work["wall"], work["search"]):
             claims = [n for n in range(setting.sets + 1) if (possible >> n) & 1]
-            form = question["forms"][number]
-            form["fewest_claims"], form["most_claims"] = claims[0], claims[-1]
+            # A pair that cannot matter would only multiply the search by coming first.
+            moved = slots[-1:] + slots[:-1] if question["reads_pair"] else slots
+            question["forms"][PAIR_FIRST + number] = _form(shape, moved, setting)
+            for form in question["forms"][number::PAIR_FIRST]:
+                form["fewest_claims"], form["most_claims"] = claims[0], claims[-1]
+                form["waits"] = question["forms"][number]["waits"]
             question["form_count"] += 1
     return question

@@ -1,8 +1,8 @@
 """List the readings that a wall has the tiles for and that might show a pattern.
 
 It is a depth-first search that fills a shape's slots one by one. A branch ends when the wall lacks
-its tiles, or when the pattern's bounds say that no hand in it can show the pattern. The order of
-the tiles is left to `ways.py`.
+its tiles, or when the pattern's bounds say that no hand in it can show the pattern. Whether the
+groups can all be made in time is left to `ways.py`.
 """
 
 import numpy as np
@@ -12,11 +12,11 @@ from mjlab.chances.offers.groups import (
     FEATURES_OF,
     GROUPS,
     MOST_GROUPS,
+    ORDERS,
     PAIRS,
-    PUNGS,
     SURE,
 )
-from mjlab.chances.offers.records import Form, Question, Wall
+from mjlab.chances.offers.records import PAIR_FIRST, Form, Question, Wall
 from mjlab.hands.tiles import COPIES
 from mjlab.rules import features as f
 from mjlab.rules.bounds import ALWAYS, ANY_ROOM, NEVER, Bounds, judge
@@ -25,10 +25,10 @@ from mjlab.runs.bits import popcount
 from mjlab.runs.jit import inlined, routine
 from mjlab.runs.layout import Ints, Record, field
 
-_SET_FEATURES = (f.CHOWS, f.PUNGS, f.KONGS)
-_CHOW_WAITS = f.EDGE | f.CLOSED | f.TWO_SIDED
+_GROUP_FEATURES = (f.TILES, f.CHOWS, f.PUNGS, f.KONGS, f.PAIRS)
 _WAITS = (0, f.EDGE, f.CLOSED, f.SINGLE, f.TWO_SIDED, f.DOUBLE_PAIR)
 _LEVELS = MOST_GROUPS + 1
+_ENDLESS = 1 << 62
 
 
 class Search(Record):
@@ -39,6 +39,10 @@ class Search(Record):
     groups: Ints = field(np.int64, MOST_GROUPS)
     size: int
     certain: bool  # whether every way of finishing the reading shows the pattern
+    made: int  # how many of its first groups the seat is known to be able to make together
+    order: int  # 0 tries the groups in rising order; an odd one goes from pairs down to chows
+    steps: int  # how many more groups it may try
+    stopped: bool  # set by another thread, to end the search
     # The groups that the wall has the tiles for.
     candidates: Ints = field(np.int64, GROUPS)
     must_win: Ints = field(np.int64, GROUPS)  # 1 if one lacks a tile that cannot be claimed
@@ -56,33 +60,35 @@ class Search(Record):
 
 @inlined
 def _add_candidate(form: Form, wall: Wall, group: int, at: int, search: Search) -> bool:
-    """Put the group at this place among the candidates, if it needs one turned tile at most."""
-    lacking = short = 0
+    """Put the group at this place among the candidates, if the seat could make it by itself."""
+    features, short = FEATURES_OF[group], 0
     for layer in range(COPIES):
-        kinds = FEATURES_OF[group, f.TILES + layer]
-        if kinds & ~wall.seen[layer]:
+        if features[f.TILES + layer] & ~wall.seen[layer]:
             return False
-        lacking |= kinds & ~wall.own[layer]
-        short += popcount(kinds & ~wall.own[layer])
-    claimable = form.most_claims > 0 and CHOWS <= group < PAIRS
-    if group < PUNGS and not lacking & wall.from_left:
-        claimable = False
+        short += popcount(features[f.TILES + layer] & ~wall.own[layer])
+    pung = features[f.PUNGS] & wall.turned_pungs
+    claimable = form.most_claims > 0 and (pung | (features[f.CHOWS] & wall.left_chows)) != 0
+    wins = pung | (features[f.CHOWS] & wall.turned_chows) | (features[f.PAIRS] & wall.turned_pairs)
+    if features[f.KONGS] and not (features[f.KONGS] & wall.kongs and (claimable or short == 0)):
+        return False
     search.candidates[at], search.must_win[at] = group, short > 0 and not claimable
-    return short <= 1
+    return short == 0 or (short == 1 and (wins != 0 or group < CHOWS))
 
 
 @routine
 def _list_candidates(form: Form, wall: Wall, search: Search) -> None:
-    count = 0
+    count, order = 0, ORDERS[search.order // 2 % len(ORDERS)]
     for slot in range(form.slots):
         if slot > 0 and form.first[slot] == form.first[slot - 1]:
             search.start[slot] = search.start[slot - 1]
         else:
             search.start[slot] = count
-            for group in range(form.first[slot], form.end[slot]):
+            first, end = form.first[slot], form.end[slot]
+            for n in range(end - first):
+                group = order[end - 1 - n if search.order % 2 else first + n]
                 count += _add_candidate(form, wall, group, count, search)
         search.end[slot] = count
-    for feature in _SET_FEATURES:
+    for feature in _GROUP_FEATURES:
         search.later[count, feature] = 0
         for at in range(count - 1, -1, -1):
             its_own = FEATURES_OF[search.candidates[at], feature]
@@ -101,19 +107,33 @@ def _judge(question: Question, wall: Wall, search: Search, filled: int, at: int)
     """The verdict on the readings that go on from `filled` slots with candidates from `at` on."""
     form, bounds = question.forms[search.form], search.bounds
     sure, later, sets = search.sure[filled], search.later[at], form.sets_left[filled]
+    claims = sets + popcount(sure[f.PUNGS] & wall.turned_pungs)
+    for layer in range(COPIES):
+        claims += popcount(sure[f.CHOWS + layer] & wall.left_chows)
+    if claims < form.fewest_claims:
+        return NEVER
+    bounds.low[f.CLAIMS], bounds.high[f.CLAIMS] = form.fewest_claims, min(claims, form.most_claims)
     for layer in range(COPIES):
         tiles, chows = f.TILES + layer, f.CHOWS + layer
-        _bound(bounds, tiles, sure[tiles], wall.seen[layer], form.kinds_left[filled])
-        _bound(bounds, chows, sure[chows], later[f.CHOWS], sets)
+        more = later[f.TILES] & wall.seen[layer]
+        _bound(bounds, tiles, sure[tiles], more, form.kinds_left[filled])
+        begun = sure[chows - sets] if layer >= sets else f.ANY  # a set adds one copy of a chow
+        _bound(bounds, chows, sure[chows], later[f.CHOWS] & begun & wall.chows[layer], sets)
     _bound(bounds, f.PUNGS, sure[f.PUNGS], later[f.PUNGS], sets)
     _bound(bounds, f.KONGS, sure[f.KONGS], later[f.KONGS], sets)
-    _bound(bounds, f.PAIRS, sure[f.PAIRS], wall.seen[1], form.pairs_left[filled])
-    for concealed, all_such in ((f.CONCEALED_PUNGS, f.PUNGS), (f.CONCEALED_KONGS, f.KONGS)):
-        low = 0 if question.claims else sure[all_such]
-        _bound(bounds, concealed, low, bounds.high[all_such], popcount(sure[all_such] ^ low) + sets)
+    _bound(bounds, f.PAIRS, sure[f.PAIRS], later[f.PAIRS], form.pairs_left[filled])
+    for concealed, all_such, own in (
+        (f.CONCEALED_PUNGS, f.PUNGS, wall.own[2]),
+        (f.CONCEALED_KONGS, f.KONGS, wall.own[3]),
+    ):
+        low = sure[all_such] & ~wall.turned_pungs if question.claims else sure[all_such]
+        room = popcount((sure[all_such] & own) ^ low) + sets
+        _bound(bounds, concealed, low, bounds.high[all_such] & own, room)
     _bound(bounds, f.WINNING_TILE, 0, bounds.high[f.TILES], 1)
     waits = f.SINGLE | f.ONLY
-    waits |= _CHOW_WAITS if bounds.high[f.CHOWS] else 0
+    waits |= f.TWO_SIDED if bounds.high[f.CHOWS] else 0
+    waits |= f.EDGE if bounds.high[f.CHOWS] & wall.edge_chows else 0
+    waits |= f.CLOSED if bounds.high[f.CHOWS] & wall.closed_chows else 0
     waits |= f.DOUBLE_PAIR if bounds.high[f.PUNGS] else 0
     _bound(bounds, f.WAIT, 0, waits, ANY_ROOM)
     return judge(question.tape, bounds)
@@ -128,7 +148,6 @@ def _open_form(question: Question, wall: Wall, search: Search) -> None:
     _bound(bounds, f.SEAT_WIND, f.BIT[f.EAST + question.seat], 0, 0)
     _bound(bounds, f.ROUND_WIND, f.BIT[f.EAST + question.round], 0, 0)
     _bound(bounds, f.HOW, 0 if question.claims else f.SELF_DRAW, f.SELF_DRAW, 1)
-    bounds.low[f.CLAIMS], bounds.high[f.CLAIMS] = form.fewest_claims, form.most_claims
     search.verdict[0] = _judge(question, wall, search, 0, 0)
     search.size, search.next[0] = form.slots, 0
     search.depth = -1 if search.verdict[0] == NEVER else 0
@@ -156,25 +175,33 @@ def _fill(question: Question, wall: Wall, search: Search, slot: int, at: int) ->
         sure[feature] |= added[feature]
     if popcount(sure[f.KONGS]) > question.most_kongs:
         return False
+    search.made = min(search.made, slot)
     search.groups[slot], search.verdict[filled] = group, search.verdict[slot]
     is_news = group < PAIRS or question.reads_pair
     if is_news and search.verdict[slot] != ALWAYS:
-        search.verdict[filled] = _judge(question, wall, search, filled, at)
+        onward = max(at, search.start[filled]) if filled < search.size else at
+        search.verdict[filled] = _judge(question, wall, search, filled, onward)
     return search.verdict[filled] != NEVER
 
 
 @inlined
+def begin_in_order(search: Search, order: int, steps: int) -> None:
+    search.form, search.depth = order % 2 * PAIR_FIRST - 1, -1
+    search.order, search.steps = order, steps
+
+
+@inlined
 def begin(search: Search) -> None:
-    search.form = search.depth = -1
+    begin_in_order(search, 0, _ENDLESS)
 
 
 @routine
 def next_reading(question: Question, wall: Wall, search: Search) -> bool:
-    """Move the search on to its next reading. False if there is none."""
-    while True:
+    """Move the search on to its next reading. False if there is none, or if it is cut short."""
+    while search.steps > 0 and not search.stopped:
         slot = search.depth
         if slot < 0:
-            if search.form + 1 == question.form_count:
+            if (search.form + 1) % PAIR_FIRST == question.form_count:
                 return False
             search.form += 1
             _open_form(question, wall, search)
@@ -184,6 +211,7 @@ def next_reading(question: Question, wall: Wall, search: Search) -> bool:
             search.depth -= 1
             continue
         search.next[slot] += 1
+        search.steps -= 1
         if not _fill(question, wall, search, slot, at):
             continue
         if slot + 1 == search.size:
@@ -191,6 +219,7 @@ def next_reading(question: Question, wall: Wall, search: Search) -> bool:
             return True
         onward = at + question.forms[search.form].different
         search.depth, search.next[slot + 1] = slot + 1, max(search.start[slot + 1], onward)
+    return False
 
 
 @routine
@@ -198,7 +227,7 @@ def possible_claims(question: Question, form: int, wall: Wall, search: Search) -
     """A bit for each number of claims with which a form might show the pattern.
 
     Bounds alone do not see that a wait cannot be of two sorts at once, or a win both drawn and
-    claimed. Trying each in turn does.
+    claimed. Trying each in turn does, and gives the form its `waits` too.
     """
     search.form, bounds, possible = form, search.bounds, 0
     _open_form(question, wall, search)
@@ -211,5 +240,7 @@ def possible_claims(question: Question, form: int, wall: Wall, search: Search) -
             _bound(bounds, f.CLAIMS, claims, 0, 0)
             for wait in _WAITS:
                 _bound(bounds, f.WAIT, wait & waits, f.ONLY, 1)
-                possible |= (judge(question.tape, bounds) != NEVER) << claims
+                if judge(question.tape, bounds) != NEVER:
+                    possible |= 1 << claims
+                    question.forms[form].waits[int(how != 0)] |= wait
     return possible

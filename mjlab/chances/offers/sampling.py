@@ -3,6 +3,7 @@
 import functools
 import threading
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from mjlab.chances.offers.search import Work, mark_offered, shuffle
 from mjlab.rules.patterns import Pattern, all_of_them
 from mjlab.rules.rulesets import MAX_PATTERNS
 from mjlab.runs.arithmetic import total
+from mjlab.runs.chunks import stoppable
 from mjlab.runs.layout import Floats, Ints, Rows
 from mjlab.runs.streams import streams
 
@@ -33,10 +35,18 @@ class Sampler(NamedTuple):
         return 5_000 if self.planted else 1_000
 
 
+def _until_stop(work: Work) -> AbstractContextManager[None]:
+    def halt() -> None:
+        work["search"]["stopped"] = True
+
+    return stoppable(halt)
+
+
 def offered(question: Question, walls: Ints, work: Work | None = None) -> NDArray[np.bool_]:
     """Which of these walls, each a row of kinds, offer the pattern."""
-    found = np.zeros(len(walls), bool)
-    mark_offered(question, walls, Work() if work is None else work, found)
+    found, work = np.zeros(len(walls), bool), Work() if work is None else work
+    with _until_stop(work):
+        mark_offered(question, walls, work, found)
     return found
 
 
@@ -51,8 +61,9 @@ _listing = threading.Lock()  # the threads of a run all want the same targets
 
 @functools.lru_cache(maxsize=1)
 def _targets(pattern: Pattern, setting: Setting) -> Rows[Target] | None:
-    targets = Target.rows(MAX_TARGETS)
-    count = list_targets(question_of(pattern, setting), Work(), targets)
+    targets, work = Target.rows(MAX_TARGETS), Work()
+    with _until_stop(work):
+        count = list_targets(question_of(pattern, setting), work, targets)
     return None if count == TOO_MANY else targets[:count]
 
 
@@ -74,7 +85,9 @@ def harvest(sampler: Sampler, seed: int, number: int, size: int) -> Harvest:
     with _listing:
         targets = _targets(sampler.pattern, sampler.setting)
     assert targets is not None
-    count = plant_walls(question, targets, Planter(), stream, Harvest(walls, weights))
+    planter = Planter()
+    with _until_stop(planter["work"]):
+        count = plant_walls(question, targets, planter, stream, Harvest(walls, weights))
     return Harvest(walls[:count], weights[:count])
 
 

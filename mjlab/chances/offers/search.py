@@ -3,13 +3,15 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from mjlab.chances.offers.readings import Search, begin, next_reading
+from mjlab.chances.offers.readings import Search, begin_in_order, next_reading
 from mjlab.chances.offers.records import TILES, Question, Wall, look
-from mjlab.chances.offers.ways import Way, find_way
+from mjlab.chances.offers.ways import Way, back_up, find_way
 from mjlab.hands.tiles import COPIES
 from mjlab.runs.jit import inlined, routine
 from mjlab.runs.layout import Ints, Record
 from mjlab.runs.streams import Stream, below
+
+_FIRST_STEPS = 256
 
 
 class Work(Record):
@@ -24,7 +26,25 @@ def next_offer(question: Question, work: Work) -> bool:
     while next_reading(question, work.wall, work.search):
         if find_way(question, work.wall, work.search, work.way):
             return True
+        back_up(question, work.search, work.way)
     return False
+
+
+@inlined
+def _any_offer(question: Question, work: Work) -> bool:
+    """Search in one order after another, each for twice as long, until one search ends.
+
+    A bad first group can cost a million steps where another order needs ten. These are the restarts
+    of Gomes, Selman and Kautz (1998).
+    """
+    search, order = work.search, 0
+    while True:
+        begin_in_order(search, order, _FIRST_STEPS << order)
+        if next_offer(question, work):
+            return True
+        if search.steps > 0:
+            return False
+        order += 1
 
 
 @routine
@@ -32,8 +52,7 @@ def mark_offered(question: Question, walls: Ints, work: Work, offered: NDArray[n
     """Say in `offered` which walls offer the pattern. `work` is left at the last one's offer."""
     for row in range(len(walls)):
         look(question, walls[row], work.wall)
-        begin(work.search)
-        offered[row] = next_offer(question, work)
+        offered[row] = _any_offer(question, work)
 
 
 @inlined

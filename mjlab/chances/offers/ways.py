@@ -27,6 +27,7 @@ from mjlab.chances.offers.records import LEFT, OWN, UNSEEN, Question, Wall
 from mjlab.hands.readings import CLAIMED, COLUMNS, NONE, PAIR, SHAPE
 from mjlab.hands.shapes import SEVEN_PAIRS
 from mjlab.hands.tiles import KINDS
+from mjlab.rules import features as f
 from mjlab.rules.features import SELF_DRAW, WinRecord, describe_win
 from mjlab.rules.finish import describe_finish, finishes
 from mjlab.rules.tape import REGISTERS, evaluate
@@ -35,6 +36,7 @@ from mjlab.runs.jit import inlined, routine
 from mjlab.runs.layout import Ints, Record, Rows, field
 
 _ANY_TIME = -1
+_ALL_TILES = (1 << 62) - 1  # without the sign, so that no mask is NONE
 
 
 class _Step(Record):
@@ -125,6 +127,16 @@ def _is_kong(group: int) -> bool:
 
 
 @inlined
+def _wait_for(group: int, kind: int) -> int:
+    """The wait of a set or a pair for this kind."""
+    if group >= PUNGS:
+        return f.SINGLE if group >= PAIRS else f.DOUBLE_PAIR
+    if kind == KINDS_OF[group, 1]:
+        return f.CLOSED
+    return f.EDGE if kind % 9 == (6 if kind == KINDS_OF[group, 0] else 2) else f.TWO_SIDED
+
+
+@inlined
 def _write_win(question: Question, search: Search, way: Way) -> None:
     """Put the way in `way.win` and `way.reading`, as the scorer would have it."""
     win, reading, sets = way.win, way.reading, 0
@@ -144,8 +156,8 @@ def _write_win(question: Question, search: Search, way: Way) -> None:
             win.counts[kind] += 1
         if NINES <= group < CHOWS:
             reading[SHAPE + 1] = group - NINES
-    if reading[SHAPE] != SEVEN_PAIRS:
-        reading[PAIR] = PAIR_OF[search.groups[search.size - 1]]
+        if PAIR_OF[group] != NONE and reading[SHAPE] != SEVEN_PAIRS:
+            reading[PAIR] = PAIR_OF[group]
     win.tile, win.seat, win.round = way.kind[lowest(way.winning)], question.seat, question.round
     win.how = SELF_DRAW if way.winning & way.own else 0
 
@@ -174,10 +186,15 @@ def _push(way: Way, height: int, slot: int, free: int, claimed: int) -> int:
 
 
 @routine
-def _win_with(question: Question, search: Search, way: Way, last: int, winning: int) -> bool:
-    """Whether there is a way in which this tile wins, by finishing the group in slot `last`."""
-    earlier = _before(winning) & ((1 << 62) - 1)  # without the sign, so that no mask is NONE
-    free = _take(way, search.groups[last], way.kind[lowest(winning)], earlier, _ANY_TIME)
+def _make(question: Question, search: Search, way: Way, size: int, last: int, winning: int) -> bool:
+    """Whether the first `size` groups can be made, and if they are all, so as to show the pattern.
+
+    The `winning` tile finishes the group in slot `last`. If that is NONE, none of them takes it.
+    """
+    free = earlier = _ALL_TILES
+    if last != NONE:
+        earlier &= _before(winning)
+        free = _take(way, search.groups[last], way.kind[lowest(winning)], earlier, _ANY_TIME)
     form, height = question.forms[search.form], _push(way, 0, 0, free, 0)
     while height:
         height -= 1
@@ -185,9 +202,9 @@ def _win_with(question: Question, search: Search, way: Way, last: int, winning: 
         slot, free, claimed = step.slot + (step.slot == last), step.free, step.claimed
         if popcount(claimed) + form.sets_left[slot] < form.fewest_claims:
             continue
-        if slot == search.size:
+        if slot == size:
             way.used, way.winning, way.claimed = (earlier ^ free) | winning, winning, claimed
-            if search.certain or _shows(question, search, way):
+            if size < search.size or search.certain or _shows(question, search, way):
                 return True
             continue
         group = search.groups[slot]
@@ -201,16 +218,39 @@ def _win_with(question: Question, search: Search, way: Way, last: int, winning: 
 
 
 @routine
-def find_way(question: Question, wall: Wall, search: Search, way: Way) -> bool:
-    """Whether the search's reading can be finished so as to show the pattern. `way` says how."""
-    _number_tiles(question, wall, search, way)
-    for last in range(search.size):
+def _win_among(question: Question, search: Search, way: Way, size: int) -> bool:
+    """Whether the first `size` groups can be made with the winning tile in one of them."""
+    waits = question.forms[search.form].waits
+    for last in range(size):
         group = search.groups[last]
         tiles = 0 if _is_kong(group) else _tiles_of(way, group)  # no kong wins
         while tiles:
             winning = tiles & -tiles
-            if _win_with(question, search, way, last, winning):
+            kind, drawn = way.kind[lowest(winning)], (winning & way.own) != 0
+            fits = group < CHOWS or (_wait_for(group, kind) & waits[int(drawn)]) != 0
+            if fits and _make(question, search, way, size, last, winning):
                 return True
-            same_source = way.own if winning & way.own else ~way.own
-            tiles &= ~(way.of_kind[way.kind[lowest(winning)]] & same_source)
+            tiles &= ~(way.of_kind[kind] & (way.own if drawn else ~way.own))
     return False
+
+
+@routine
+def find_way(question: Question, wall: Wall, search: Search, way: Way) -> bool:
+    """Whether the search's reading can be finished so as to show the pattern. `way` says how."""
+    _number_tiles(question, wall, search, way)
+    return _win_among(question, search, way, search.size)
+
+
+@routine
+def back_up(question: Question, search: Search, way: Way) -> None:
+    """After `find_way` fails, go back to the first group that cannot be made with those before it.
+
+    In a long hand, a million readings can begin with two groups that need the same tile.
+    """
+    for size in range(search.made + 1, search.size):
+        if not (
+            _make(question, search, way, size, NONE, 0) or _win_among(question, search, way, size)
+        ):
+            search.depth = size - 1
+            return
+        search.made = size
