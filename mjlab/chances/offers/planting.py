@@ -237,9 +237,11 @@ def _try_once(question: Question, planter: Planter, stream: Stream, wall: Ints) 
     while mark > odds[turned]:
         turned, mark = turned + 1, mark - odds[turned]
     _plant(planter, turned, stream, wall)
-    look(question, wall, work.wall)
+    for place in range(question.places):  # all that `find_way` reads, and most walls fail it
+        work.wall.kinds[place] = wall[place]
     if not find_way(question, work.wall, work.search, work.way):
         return 0.0
+    look(question, wall, work.wall)
     _count_ways(planter)
     likelier = 0.0
     for turned in range(_MOST_TURNED + 1):
