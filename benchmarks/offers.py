@@ -25,6 +25,8 @@ COMMON = [
     "pure_straight",
     "edge_wait",
     "one_kong",
+    "tile_hog",
+    "pure_triple_chow",
 ]
 LONG = [12, 18, 24, 30]  # turns
 NEW = Pattern("a new pattern", "hand.kongs.like('1a 3b') & hand.closed_wait")
@@ -65,10 +67,10 @@ def long_hand(name, shapes):
 
 
 def work_after_stop(after=2):
-    """How long the threads live on, in the slowest search that is known."""
+    """How long the threads live on, in a long run of long hands."""
     start = time.perf_counter()
     threading.Timer(after, _thread.interrupt_main).start()
-    assert offers("tile_hog", shapes="taiwanese", turns=30, seed=SEED).stopped
+    assert offers("tile_hog", shapes="taiwanese", turns=20, error=0.001, seed=SEED).stopped
     for thread in threading.enumerate():
         if thread.name.startswith("mjlab"):
             thread.join()

@@ -66,6 +66,14 @@ def test_the_longest_hand_takes_few_restarts(name):
     assert np.mean(steps) < 16
 
 
+@pytest.mark.parametrize("name", ["tile_hog", "pure_triple_chow"])
+def test_a_long_hand_that_lacks_repeated_tiles_is_soon_dismissed(name):
+    question, work = question_of(library()[name], read_setting("taiwanese", 24)[0]), Work()
+    rows = walls(200, seed=1, array=True)
+    steps = [2 ** work["search"]["order"] for row in rows if not offered(question, row[None], work)]
+    assert steps and np.mean(steps) < 8
+
+
 def test_the_twin_agrees_on_walls_that_offer_each_pattern_and_on_near_misses():
     """Shuffled walls would never reach the rare patterns."""
     setting, random = read_setting("mcr", turns=4)[0], np.random.default_rng(0)
@@ -126,6 +134,16 @@ def test_the_three_kongs_and_that_none_is_the_last_tile(dealt, first, kong):
     sets, wins = "123m 456p 789s ", "1z 7z 7z 7z"
     assert offer_in(laid(sets + dealt, first, wins), kong, turns=2).winning == 17
     assert offer_in(laid(sets + dealt, wins, first), kong, turns=2) is None
+
+
+def test_a_hand_of_sixteen_kinds_may_use_the_earliest_of_their_64_tiles():
+    dealt = "123456789m123456p1z"
+    spare, others = laid(dealt) * 3, [name for name in NAMES if name not in laid(dealt)] * 4
+    wall = laid(dealt)
+    for place in range(120):  # the spare copies go where they can only win
+        wall.append((spare if spare and place % 4 < 2 else others).pop())
+    pattern = Pattern("dealt", f"hand.tiles.only('{dealt}')")
+    assert offer_in(wall, pattern, shapes="taiwanese", turns=30).places[:16] == tuple(range(16))
 
 
 def test_one_wall_may_be_names_or_kinds_and_is_checked():

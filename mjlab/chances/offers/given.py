@@ -58,7 +58,7 @@ def offer_in(wall: Any, pattern: str | Pattern = ANY_WIN, **setting: Any) -> Off
     if not found[0]:
         return None
     way = work["way"]
-    places = [int(way["place"][n]) for n in reversed(range(62)) if (way["used"] >> n) & 1]
+    places = [int(way["place"][n]) for n in reversed(range(64)) if (way["used"] >> n) & 1]
     claimed = tuple(place for place in places[:-1] if whose[place] != OWN)
     return Offer(_written(work), tuple(places), claimed, places[-1])
 

@@ -67,6 +67,18 @@ _SORT_OF = [number for number, groups in enumerate(_SORTS.values()) for _ in gro
 _SCRAMBLED = np.outer(1 + 389 * np.arange(16), np.arange(GROUPS)) % 1009  # a prime, so none tie
 ORDERS = np.argsort(1009 * np.array(_SORT_OF) + _SCRAMBLED).astype(np.int16)
 
+
+def _fours() -> Iterator[list[int]]:
+    for kind in range(r.HONORS):
+        chows = [group for group in range(CHOWS, PUNGS) if kind in _GROUPS[group][1]]
+        for others, count in ([PUNGS + kind], 1), ([PAIRS + kind], 2), ([], 4):
+            for some in itertools.combinations_with_replacement(chows, count):
+                yield [kind, len(others) + count, *others, *some, 0, 0][:6]
+
+
+# The ways to hold all four of a kind without a kong: the kind, the number of groups, and those.
+FOURS = np.array(list(_fours()))
+
 Slot = tuple[int, int]  # it takes one group, from the first number up to the second
 
 

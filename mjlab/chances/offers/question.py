@@ -7,6 +7,7 @@ import numpy as np
 from mjlab.chances.offers import groups
 from mjlab.chances.offers.readings import possible_claims
 from mjlab.chances.offers.records import (
+    ANY_FORM,
     LEFT,
     OTHER,
     OWN,
@@ -121,8 +122,11 @@ def question_of(pattern: Pattern, setting: Setting) -> Question:
     turned = min(whose.count(LEFT) + whose.count(OTHER), setting.sets + 1)
     question["most_kongs"] = whose.count(OWN) + turned - (setting.dealt + 1)
     question["reads_pair"] = bool(pattern.reads & _PAIR)
+    question["reads_fours"] = f.TILES + 3 in pattern.reads
     question["reads_only_wait"] = (f.WAIT, f.ONLY) in pattern.reads
     question["tape"][: len(pattern.tape)] = pattern.tape
+    question["forms"][ANY_FORM]["most_claims"] = setting.sets if setting.claims else 0
+    question["forms"][ANY_FORM]["waits"] = f.ANY
     work = Work()
     own_everything(work["wall"])
     for shape, slots in groups.forms(setting.shapes, setting.sets, bool(pattern.reads & _KONGS)):

@@ -17,6 +17,7 @@ from mjlab.chances.offers.groups import (
     SURE,
 )
 from mjlab.chances.offers.records import PAIR_FIRST, Form, Question, Wall
+from mjlab.hands.shapes import STANDARD
 from mjlab.hands.tiles import COPIES
 from mjlab.rules import features as f
 from mjlab.rules.bounds import ALWAYS, ANY_ROOM, NEVER, Bounds, judge
@@ -84,9 +85,13 @@ def _list_candidates(form: Form, wall: Wall, search: Search) -> None:
         else:
             search.start[slot] = count
             first, end = form.first[slot], form.end[slot]
-            for n in range(end - first):
-                group = order[end - 1 - n if search.order % 2 else first + n]
-                count += _add_candidate(form, wall, group, count, search)
+            # The groups that may make four of a kind go first: past them, the bounds are tight.
+            for early in range(1, -1 if wall.fours != f.ANY else 0, -1):
+                for n in range(end - first):
+                    group = order[end - 1 - n if search.order % 2 else first + n]
+                    kinds, kong = FEATURES_OF[group, f.TILES], FEATURES_OF[group, f.KONGS]
+                    if (((kinds & wall.fours) | kong) != 0) == early:
+                        count += _add_candidate(form, wall, group, count, search)
         search.end[slot] = count
     for feature in _GROUP_FEATURES:
         search.later[count, feature] = 0
@@ -116,6 +121,8 @@ def _judge(question: Question, wall: Wall, search: Search, filled: int, at: int)
     for layer in range(COPIES):
         tiles, chows = f.TILES + layer, f.CHOWS + layer
         more = later[f.TILES] & wall.seen[layer]
+        if layer == COPIES - 1 and form.shape == STANDARD:
+            more &= wall.fours | later[f.KONGS]
         _bound(bounds, tiles, sure[tiles], more, form.kinds_left[filled])
         begun = sure[chows - sets] if layer >= sets else f.ANY  # a set adds one copy of a chow
         _bound(bounds, chows, sure[chows], later[f.CHOWS] & begun & wall.chows[layer], sets)

@@ -17,6 +17,7 @@ from mjlab.runs.layout import Ints, Record, Rows, field
 TILES = COPIES * KINDS
 UNSEEN, OWN, LEFT, OTHER = range(4)  # whose a place is; the other seats are right and opposite
 PAIR_FIRST = 6  # so many places after each of a question's forms is the same with its pair first
+ANY_FORM = PAIR_FIRST - 1  # a spare place, for a form that asks nothing of the claims or the wait
 
 _ONES, _SEVENS = BIT[0:27:9].sum(), BIT[6:27:9].sum()
 
@@ -51,6 +52,7 @@ class Question(Record):
     seat: int
     round: int
     reads_pair: bool  # whether the pair can matter to the pattern
+    reads_fours: bool  # whether it asks for all four of a kind
     reads_only_wait: bool
     tape: Ints = field(np.int64, MAX_TAPE)
 
@@ -71,6 +73,7 @@ class Wall(Record):
     edge_chows: int
     closed_chows: int
     kongs: int  # those that are made while a winning tile may yet come
+    fours: int  # the kinds of which sets and a pair may hold all four, without a kong
 
 
 @inlined
@@ -113,6 +116,7 @@ def _note_finishes(question: Question, wall: Wall, whose: int, bit: int) -> None
 def _fill(wall: Wall, kinds: int) -> None:
     wall.turned_pairs = wall.turned_pungs = wall.turned_chows = kinds
     wall.left_chows = wall.edge_chows = wall.closed_chows = wall.kongs = kinds
+    wall.fours = ANY
     for layer in range(COPIES):
         wall.own[layer] = wall.seen[layer] = wall.chows[layer] = kinds
 

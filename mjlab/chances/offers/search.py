@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from mjlab.chances.offers.readings import Search, begin_in_order, next_reading
 from mjlab.chances.offers.records import TILES, Question, Wall, look
-from mjlab.chances.offers.ways import Way, back_up, find_way
+from mjlab.chances.offers.ways import Way, back_up, find_way, narrow
 from mjlab.hands.tiles import COPIES
 from mjlab.runs.jit import inlined, routine
 from mjlab.runs.layout import Ints, Record
@@ -44,6 +44,8 @@ def _any_offer(question: Question, work: Work) -> bool:
             return True
         if search.steps > 0:
             return False
+        if order == 0:  # most searches end sooner than this would
+            narrow(question, work.wall, search, work.way)
         order += 1
 
 

@@ -13,6 +13,7 @@ import numpy as np
 
 from mjlab.chances.offers.groups import (
     CHOWS,
+    FOURS,
     KINDS_OF,
     KONGS,
     NINES,
@@ -23,10 +24,10 @@ from mjlab.chances.offers.groups import (
     SIZE,
 )
 from mjlab.chances.offers.readings import Search
-from mjlab.chances.offers.records import LEFT, OWN, UNSEEN, Question, Wall
+from mjlab.chances.offers.records import ANY_FORM, LEFT, OWN, UNSEEN, Question, Wall
 from mjlab.hands.readings import CLAIMED, COLUMNS, NONE, PAIR, SHAPE
 from mjlab.hands.shapes import SEVEN_PAIRS
-from mjlab.hands.tiles import KINDS
+from mjlab.hands.tiles import COPIES, KINDS
 from mjlab.rules import features as f
 from mjlab.rules.features import SELF_DRAW, WinRecord, describe_win
 from mjlab.rules.finish import describe_finish, finishes
@@ -36,7 +37,7 @@ from mjlab.runs.jit import inlined, routine
 from mjlab.runs.layout import Ints, Record, Rows, field
 
 _ANY_TIME = -1
-_ALL_TILES = (1 << 62) - 1  # without the sign, so that no mask is NONE
+_ALL_TILES = -1  # a reading has up to 16 kinds, and so needs all 64 bits
 
 
 class _Step(Record):
@@ -195,7 +196,10 @@ def _make(question: Question, search: Search, way: Way, size: int, last: int, wi
     if last != NONE:
         earlier &= _before(winning)
         free = _take(way, search.groups[last], way.kind[lowest(winning)], earlier, _ANY_TIME)
-    form, height = question.forms[search.form], _push(way, 0, 0, free, 0)
+        if free == NONE:
+            return False
+    form, height, step = question.forms[search.form], 1, way.stack[0]
+    step.slot, step.free, step.claimed = 0, free, 0  # `_push` would take _ALL_TILES for NONE
     while height:
         height -= 1
         step = way.stack[height]
@@ -254,3 +258,32 @@ def back_up(question: Question, search: Search, way: Way) -> None:
             search.depth = size - 1
             return
         search.made = size
+
+
+@routine
+def _can_make(question: Question, wall: Wall, search: Search, way: Way, size: int) -> bool:
+    """Whether the search's first `size` groups can be made, as part of any hand."""
+    search.form, search.size, search.certain = ANY_FORM, size, True
+    _number_tiles(question, wall, search, way)
+    return _make(question, search, way, size, NONE, 0) or _win_among(question, search, way, size)
+
+
+@routine
+def narrow(question: Question, wall: Wall, search: Search, way: Way) -> None:
+    """Strike from `wall` the repeated chows and the fours of a kind that cannot be made in time.
+
+    Otherwise the search learns it anew beside every choice of the other groups.
+    """
+    for chow in range(CHOWS, PUNGS):
+        search.groups[:], bit = chow, f.BIT[KINDS_OF[chow, 0]]
+        for layer in range(1, COPIES):
+            if wall.chows[layer] & bit and not _can_make(question, wall, search, way, layer + 1):
+                wall.chows[layer] ^= bit
+    if question.reads_fours:
+        wall.fours = 0
+        for row in range(len(FOURS)):
+            bit, size = f.BIT[FOURS[row, 0]], FOURS[row, 1]
+            if bit & wall.seen[COPIES - 1] & ~wall.fours:
+                for slot in range(size):
+                    search.groups[slot] = FOURS[row, 2 + slot]
+                wall.fours |= bit if _can_make(question, wall, search, way, size) else 0
