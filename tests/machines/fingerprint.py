@@ -1,4 +1,4 @@
-"""Checksums of every bit of some plans, beliefs, advice, play and training.
+"""Checksums of every bit of some public outputs: counts, beliefs, advice, play and training.
 
 They must be the same on every machine. After a deliberate change to a player or a model, run
 `python tests/machines/fingerprint.py > tests/machines/fingerprint.json`.
@@ -7,17 +7,16 @@ They must be the same on every machine. After a deliberate change to a player or
 import hashlib
 import json
 import sys
+import tempfile
+from pathlib import Path
 
 import numpy as np
 
 import mjlab
-from mjlab.decisions.aims import screen
-from mjlab.decisions.aims.plans import plan_for
 from mjlab.decisions.cfr import solve
 from mjlab.decisions.miniature import Miniature
 from mjlab.game.replay import position_at
 from mjlab.rules.rulesets import SHIPPED
-from mjlab.studies.tuning import tune
 
 
 def checksum(*parts):
@@ -41,29 +40,21 @@ def positions():
                     yield position_at(game, step)
 
 
-def plans():
-    for name in "riichi", "mcr":
-        aims = plan_for(mjlab.ruleset(name))["aims"]
-        yield aims["applies"].reshape(-1, 16) @ (1 << np.arange(16, dtype=np.int64))
-        yield from (aims[field] for field in aims.dtype.names[1:])
-
-
 def trained():
-    network = mjlab.train("zung_jung", 256, start="fast")
-    return [network._whole]
+    with tempfile.TemporaryDirectory() as folder:
+        path = mjlab.train("zung_jung", 256, start="fast").save(Path(folder, "network.json"))
+        saved = json.loads(path.read_text())
+    return [list(saved[part].values()) for part in ("policy", "critic")]
 
 
 PARTS = {
-    "tables": lambda: [plan_for(mjlab.ruleset("mcr"))["later"], screen.STEPS],
     "chances": lambda: [mjlab.simulate_chances(20_000, seed=1).counts],
-    "plans": plans,
     "belief": lambda: [mjlab.danger(seen).frame for seen in positions()],
     "advice": lambda: [mjlab.advise(seen, quick=True).frame for seen in positions()],
     "balanced": lambda: [log for rules in SHIPPED for log in logs(rules, "balanced", 40)],
     "learned": lambda: logs("riichi", "learned", 40),
     "search": lambda: logs("riichi", mjlab.player("search", worlds=4, trust=1), 4),
     "training": trained,
-    "tuning": lambda: [tune("riichi", 2)],
     "miniature": lambda: solve(Miniature(ranks=5), within=1e-3).strategy,
     "jokers": lambda: [mjlab.card().simulate(500).counts],
 }

@@ -39,15 +39,26 @@ def test_the_fingerprint_holds_and_no_kernel_calls_the_c_librarys_maths():
 def test_the_traps_would_catch_such_a_call():
     kernel = "import math, numba; numba.njit(lambda x: math.exp(x))(1.5)"
     with pytest.raises(AssertionError, match="a kernel called exp"):
-        fingerprint("tables", first=TRAPS + kernel)
+        fingerprint("chances", first=TRAPS + kernel)
 
 
-DECIDING = [
-    *(path for path in ROOT.glob("mjlab/decisions/*.py") if path.stem != "bimatrix"),
-    *(path for part in ("game", "players", "table") for path in ROOT.glob(f"mjlab/{part}/*.py")),
-    *(ROOT / f"mjlab/studies/{name}.py" for name in ("selfplay", "training", "thumb", "traps")),
-]
+DECIDING = (
+    *(f"mjlab/{part}/**/*.py" for part in ("decisions", "game", "players", "table")),
+    *(f"mjlab/studies/**/{name}.py" for name in ("selfplay", "training", "thumb", "rollouts")),
+)
 UNSAFE = {*ROUNDED_DIFFERENTLY, "power", "dot", "matmul", "einsum", "convolve", "linalg"}
+
+
+def matching(*globs):
+    """A glob that matches nothing would pass every check."""
+    found = {glob: list(ROOT.glob(glob)) for glob in globs}
+    assert all(found.values()), found
+    return [path for paths in found.values() for path in paths]
+
+
+def test_a_glob_must_match():
+    with pytest.raises(AssertionError):
+        matching("mjlab/*.py", "mjlab/nowhere/*.py")
 
 
 def unsafe_arithmetic(source):
@@ -71,13 +82,13 @@ WHOLE_NUMBERS = {
 
 def test_python_that_decides_keeps_to_safe_arithmetic():
     assert len([*unsafe_arithmetic("np.exp(a) @ 0.6 ** b + 10**6")]) == 3
-    found = {path.name: [*unsafe_arithmetic(path.read_text("utf-8"))] for path in DECIDING}
+    found = {path: [*unsafe_arithmetic(path.read_text("utf-8"))] for path in matching(*DECIDING)}
     assert not {name: uses for name, uses in found.items() if uses}
 
 
 def test_no_sort_leaves_the_order_of_ties_to_the_processor():
     unstable = re.compile(r"\b(argsort|sort_values)\((?![^\n]*stable)")
-    paths = [*ROOT.glob("mjlab/**/*.py"), *ROOT.glob("notebooks/*.ipynb")]
+    paths = matching("mjlab/**/*.py", "notebooks/mjbook/*.py", "notebooks/*.ipynb")
     assert not [path.name for path in paths if unstable.search(path.read_text("utf-8"))]
 
 
