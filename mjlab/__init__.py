@@ -12,7 +12,6 @@ from mjlab.decisions.advice import advise
 from mjlab.decisions.danger import danger
 from mjlab.game.typed import position
 from mjlab.hands.hand import hand
-from mjlab.moved import keep_old_names
 from mjlab.players.outside import bot
 from mjlab.players.registry import chaser, player
 from mjlab.records.reading import read_games
@@ -21,7 +20,6 @@ from mjlab.rules.rulesets import ruleset
 from mjlab.rules.score import score, shanten, useful, waits
 from mjlab.rules.vocabulary import all_of, any_of
 from mjlab.runs.version import __version__
-from mjlab.studies.fitting import fit_calls
 from mjlab.studies.rebalancing.rebalance import rebalance
 from mjlab.studies.registry import study
 from mjlab.studies.training import train
@@ -29,8 +27,6 @@ from mjlab.studies.trials import trial
 from mjlab.table.match import match
 from mjlab.table.play import play
 from mjlab.table.tournament import tournament
-
-keep_old_names()
 
 __all__ = [
     "Calls",
@@ -48,7 +44,6 @@ __all__ = [
     "difficulty",
     "exact_chances",
     "examples",
-    "fit_calls",
     "hand",
     "load_chances",
     "match",

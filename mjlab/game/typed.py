@@ -11,7 +11,6 @@ import numpy as np
 from mjlab.game import moves as m
 from mjlab.game import state as s
 from mjlab.game import text
-from mjlab.game.calls import after_call as after_call  # a public name since the first release
 from mjlab.game.position import Position
 from mjlab.game.state import Legal, Own, Public
 from mjlab.game.text import River

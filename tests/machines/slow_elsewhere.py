@@ -1,19 +1,13 @@
-"""Other processors, other numbas and the released notebooks. `make verify` runs these."""
+"""Other processors, other numbas and a new install. `make verify` runs these."""
 
-import re
-import subprocess
 import sys
 import tomllib
 
 import lab
-import nbformat
 import pytest
 from elsewhere import EXPECTED, ROOT, fingerprint, run
 from numpy._core._multiarray_umath import __cpu_dispatch__
 
-from mjlab.show.notebooks import execute
-
-RELEASED = "3a07552"
 PLAINEST = {
     "NUMBA_CPU_NAME": "generic",
     "NPY_DISABLE_CPU_FEATURES": " ".join(__cpu_dispatch__),
@@ -61,28 +55,6 @@ def test_the_lowest_versions_that_we_declare(tmp_path):
     path = f"{tmp_path / 'venv' / 'bin'}"
     some = "--noconftest", "-k", "runs_and and (00 or 01 or 08)", ROOT / "tests/test_notebooks.py"
     run_tests(*some, python=python, PATH=path, **cache)
-
-
-def from_git(*words):
-    done = subprocess.run(["git", *words], cwd=ROOT, capture_output=True, encoding="utf-8")
-    if done.returncode:
-        pytest.skip(f"git does not have commit {RELEASED}")
-    return done.stdout
-
-
-@pytest.mark.parametrize("number", [f"{number:02}" for number in range(15)])
-def test_a_released_notebook_runs_with_its_solutions(number, tmp_path):
-    names = from_git("ls-tree", "--name-only", RELEASED, "notebooks/").split()
-    (name,) = (name for name in names if name.startswith(f"notebooks/{number}"))
-    notebook = nbformat.reads(from_git("show", f"{RELEASED}:{name}"), 4)
-    solutions = [
-        nbformat.v4.new_code_cell(re.search(r"```python\n(.*?)```", cell.source, re.S)[1])
-        for cell in notebook.cells
-        if "solution" in cell.metadata.get("tags", [])
-    ]
-    notebook.cells += solutions
-    for cell in execute(notebook, tmp_path).cells[-len(solutions) :]:
-        assert cell.outputs[-1].data["text/plain"].startswith("Correct."), cell.source
 
 
 @pytest.mark.skipif(not lab.CHROMIUM, reason="needs Chromium")
