@@ -27,7 +27,7 @@ lint: $(VENV)/.dev
 	$(BIN)/lint-imports
 
 notebooks: $(VENV)/.base
-	$(BIN)/python -m mjlab.show.notebooks notebooks/*.ipynb
+	$(BIN)/python -m mjlab.cli.book.notebooks notebooks/*.ipynb
 
 figures: $(VENV)/.base
 	$(BIN)/python -m mjlab figures

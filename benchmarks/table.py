@@ -8,7 +8,7 @@ from timing import best_of, ratio
 from xiangting import PlayerCount, calculate_necessary_tiles, calculate_unnecessary_tiles
 
 from mjlab import play, player
-from mjlab.players import search
+from mjlab.players.networks import search
 
 HANDS = {"peer": 100, "fast": 5000, "balanced": 1000, "learned": 1000, "search": 16}
 FOUR = PlayerCount.FOUR

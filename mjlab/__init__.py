@@ -8,8 +8,8 @@ from mjlab.balance.scales import points, scale
 from mjlab.chances.experiment import exact_chances, simulate_chances, walls
 from mjlab.chances.offers.experiment import offers
 from mjlab.chances.result import load_chances
-from mjlab.decisions.advice import advise
-from mjlab.decisions.danger import danger
+from mjlab.decisions.advice.advising import advise
+from mjlab.decisions.danger.risk import danger
 from mjlab.game.typed import position
 from mjlab.hands.hand import hand
 from mjlab.players.outside import bot

@@ -3,11 +3,11 @@
 import functools
 
 from mjlab import hand, position, ruleset, score, shanten
-from mjlab.decisions.belief import CLASS_OF
-from mjlab.decisions.judge import Asked, Judge
-from mjlab.decisions.outlook import alone_for
-from mjlab.decisions.rates import alone
-from mjlab.decisions.values import GAIN, WIN
+from mjlab.decisions.advice.evaluator import Asked, Judge
+from mjlab.decisions.advice.outlook import alone_for
+from mjlab.decisions.advice.rates import alone
+from mjlab.decisions.advice.values import GAIN, WIN
+from mjlab.decisions.danger.belief import CLASS_OF
 from mjlab.hands.hand import Hand, Meld, tiles
 from mjlab.hands.tiles import NAMES, kind
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from mjlab.show.notebooks import execute
+from mjlab.cli.book.notebooks import execute
 
 NOTEBOOKS = sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb"))
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)

@@ -12,8 +12,8 @@ import mjlab
 from mjlab import card, danger, difficulty, load_chances, play, position, read_games, ruleset
 from mjlab.chances.experiment import chances_job
 from mjlab.cli import main
+from mjlab.cli.book.handouts import _digest, hand_out
 from mjlab.runs import chunks
-from mjlab.show.handouts import _digest, hand_out
 from mjlab.studies.calibration import read_model
 
 FOLDER = Path(__file__).with_name("released")

@@ -12,7 +12,7 @@ from typed import any_rules
 
 import mjlab
 from mjlab import load_chances, play, player, position, ruleset
-from mjlab.players.network import FINE, SHAPE, Network, load_network
+from mjlab.players.networks.network import FINE, SHAPE, Network, load_network
 from mjlab.rules.patterns import Pattern
 from mjlab.rules.rulesets import PARTIAL, SHIPPED
 from mjlab.studies.calibration import check_danger, read_model

@@ -103,7 +103,7 @@ def test_the_wheel_holds_the_package_and_the_book_and_no_more(wheel):
 
 def test_the_wheels_copy_runs_and_caches_its_kernels_elsewhere(install, user):
     code = (
-        "import mjlab; from mjlab.show.handouts import BOOK;"
+        "import mjlab; from mjlab.cli.book.handouts import BOOK;"
         "print(mjlab.__file__, BOOK, mjlab.shanten('123456789m11p23s'), sep='\\n')"
     )
     package, book, shanten = run(sys.executable, "-c", code, **user).splitlines()

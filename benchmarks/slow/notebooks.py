@@ -11,7 +11,7 @@ from pathlib import Path
 
 import nbformat
 
-from mjlab.show.notebooks import execute
+from mjlab.cli.book.notebooks import execute
 
 BUDGETS = {"first": 90, "second": 30}  # seconds
 USAGE = "import resource as r; u = r.getrusage(0); print(u.ru_utime + u.ru_stime, u.ru_maxrss)"

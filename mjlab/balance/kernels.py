@@ -8,10 +8,10 @@ from mjlab.balance import parts as p
 from mjlab.balance.parts import ANY_FORM, FIRST, LAST, WEIGHT, Parts
 from mjlab.hands import shapes
 from mjlab.hands.readings import MAX_READINGS, NONE, PAIR, PUNG, SHAPE
+from mjlab.rules.bytecode import run_tape
 from mjlab.rules.features import CHOWS, FORM, PAIRS, PUNGS, TILES
 from mjlab.rules.record import ADDED, EVERY, PATTERN_ROOM, RuleRecord
 from mjlab.rules.scoring import Sheet, link, shortlist
-from mjlab.rules.tape import run_tape
 from mjlab.runs.bits import lowest, pop_lowest, popcount
 from mjlab.runs.jit import inlined, routine
 from mjlab.runs.layout import Ints, Record, field

@@ -13,7 +13,7 @@ import dataclasses
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from mjlab.balance.company import least_times, replaced
+from mjlab.balance.exclusions import least_times, replaced
 from mjlab.rules.patterns import all_of_them
 from mjlab.rules.rulesets import MAX_PATTERNS, RuleSet
 

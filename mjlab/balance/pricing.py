@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from mjlab.balance.company import blocks_more, is_a_shape, replaced, taken_by
+from mjlab.balance.exclusions import blocks_more, is_a_shape, replaced, taken_by
 from mjlab.balance.worth import nearest
 from mjlab.rules.rulesets import RuleSet
 

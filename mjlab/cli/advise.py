@@ -4,7 +4,7 @@ import argparse
 import os
 import re
 
-from mjlab.decisions.advice import advise
+from mjlab.decisions.advice.advising import advise
 from mjlab.game.text import is_position
 from mjlab.game.typed import position
 from mjlab.rules.rulesets import SHIPPED

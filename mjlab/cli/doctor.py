@@ -17,15 +17,15 @@ from unittest.mock import patch
 
 import numba
 
+from mjlab.cli.book.handouts import docs, notebooks
+from mjlab.cli.warming import WARM_UPS
 from mjlab.runs.executors import cores
 from mjlab.runs.files import check_folder
 from mjlab.runs.inputs import how_to_install
 from mjlab.runs.jit import aids
 from mjlab.runs.sources import cache_root
 from mjlab.runs.version import __version__
-from mjlab.show.handouts import docs, notebooks
 from mjlab.studies.registry import STUDIES
-from mjlab.studies.warming import WARM_UPS
 
 ABOUT = "check the installation, and compile every kernel ahead of time"
 REINSTALL = "install mjlab again, as the README shows"

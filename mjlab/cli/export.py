@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
+from mjlab.cli.book.handouts import hand_out
 from mjlab.cli.lab import report
-from mjlab.show.handouts import hand_out
 
 ABOUT = "write the notebooks and docs as HTML, to read offline"
 
@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from mjlab.show.pages import pages  # matplotlib is slow to import
+    from mjlab.cli.book.pages import pages  # matplotlib is slow to import
 
     written = report(hand_out(args.folder, pages(args.student)), args.student)
     print(f"{written} pages. Open {Path(args.folder, 'index.html')} in a browser.")

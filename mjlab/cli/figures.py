@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from mjlab.show.figures import chosen, rebuild  # matplotlib is slow to import
+    from mjlab.cli.book.figures import chosen, rebuild  # matplotlib is slow to import
 
     names = chosen(args.names)
     if not args.full and (args.workers or args.scheduler):

@@ -5,8 +5,8 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from mjlab.cli.book.handouts import hand_out, handouts, is_students
 from mjlab.runs.inputs import whole_number
-from mjlab.show.handouts import hand_out, handouts, is_students
 
 ABOUT = "copy the notebooks to a folder and open JupyterLab there"
 # Without a network, each of these would be a wait and a warning.

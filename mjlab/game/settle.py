@@ -9,10 +9,10 @@ from mjlab.hands.readings import CLAIMED, COLUMNS, HONORS, KIND, KONG, NONE, PAI
 from mjlab.hands.shapes import ORPHAN_KINDS
 from mjlab.hands.tiles import KINDS
 from mjlab.rules import features as f
+from mjlab.rules.bytecode import evaluate
 from mjlab.rules.features import ALL_PLACES, RIICHI, ROBBING, describe_sets, describe_win
 from mjlab.rules.payments import pay
 from mjlab.rules.scoring import describe_best, held_points, tally, worth_of
-from mjlab.rules.tape import evaluate
 from mjlab.runs.jit import inlined, routine
 
 MANGAN_HAN, USUAL_FU = 5, 30

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from mjlab.decisions.tuned import Constants
+from mjlab.decisions.aims.tuned import Constants
 from mjlab.game.position import Position
 from mjlab.game.view import View
-from mjlab.players.network import Network
+from mjlab.players.networks.network import Network
 from mjlab.rules.patterns import Pattern
 from mjlab.rules.rulesets import RuleSet
 from mjlab.runs.layout import Record

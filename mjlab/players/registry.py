@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from mjlab.game.position import Position
-from mjlab.players import balanced, fast, learned, random, search
-from mjlab.players.network import Network, load_network
+from mjlab.players import balanced, fast, random
+from mjlab.players.networks import learned, search
+from mjlab.players.networks.network import Network, load_network
 from mjlab.players.player import Player, Style
 from mjlab.rules.patterns import Pattern, find
 from mjlab.runs.files import Where

@@ -7,7 +7,7 @@ has `room`, the most bits that can yet be added to the sure ones.
 
 import numpy as np
 
-from mjlab.rules import tape as t
+from mjlab.rules import bytecode as t
 from mjlab.rules.features import FEATURES, suits_of
 from mjlab.runs.bits import popcount
 from mjlab.runs.jit import inlined, routine

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from mjlab.rules.bytecode import Node, assemble, features_read
 from mjlab.rules.features import STRUCTURAL
-from mjlab.rules.tape import Node, assemble, features_read
 from mjlab.rules.vocabulary import MAX_TEXT, Expression, Number, Reading, all_of, any_of, truth
 from mjlab.runs.display import without_maths
 from mjlab.runs.inputs import plain, unknown

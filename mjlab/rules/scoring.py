@@ -12,11 +12,11 @@ from mjlab.hands.readings import (
 )
 from mjlab.hands.shapes import SEVEN_PAIRS
 from mjlab.rules import features as f
+from mjlab.rules.bytecode import REGISTERS, evaluate, may_occur, run_tape
 from mjlab.rules.features import ALL_PLACES, WinRecord, describe_sets, describe_win, summarize
 from mjlab.rules.finish import describe_finish, finishes
 from mjlab.rules.record import ADDED, CAPPED, DOUBLES, EVERY, FU, PATTERN_ROOM, SUM, RuleRecord
 from mjlab.rules.schema import MAX_SCALE
-from mjlab.rules.tape import REGISTERS, evaluate, may_occur, run_tape
 from mjlab.runs.bits import pop_lowest, popcount
 from mjlab.runs.jit import inlined, routine
 from mjlab.runs.layout import Ints, Record, field

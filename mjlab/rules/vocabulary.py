@@ -10,9 +10,9 @@ import re
 from collections.abc import Iterable
 from typing import Any, NoReturn
 
+from mjlab.rules import bytecode as t
 from mjlab.rules import features as f
-from mjlab.rules import tape as t
-from mjlab.rules.tape import Node
+from mjlab.rules.bytecode import Node
 from mjlab.runs.inputs import unknown
 
 MAX_TEXT, MAX_CONDITIONS = 20_000, 250

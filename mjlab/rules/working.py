@@ -11,10 +11,10 @@ from mjlab.hands.readings import CLAIMED, HONORS, KIND, KONG, NONE, PAIR, PUNG, 
 from mjlab.hands.shapes import ORPHANS, SEVEN_PAIRS
 from mjlab.hands.tiles import NAMES, kind
 from mjlab.rules import features as f
+from mjlab.rules.bytecode import evaluate
 from mjlab.rules.patterns import Pattern
 from mjlab.rules.rulesets import RuleSet
 from mjlab.rules.scoring import Sheet
-from mjlab.rules.tape import evaluate
 from mjlab.rules.wins import Win
 from mjlab.runs.layout import Ints
 

@@ -9,8 +9,8 @@ import ipywidgets as widgets
 import numpy as np
 import pandas as pd
 
-from mjlab.decisions.advice import advise
-from mjlab.decisions.danger import amount, danger
+from mjlab.decisions.advice.advising import advise
+from mjlab.decisions.danger.risk import amount, danger
 from mjlab.game.position import Position
 from mjlab.game.replay import position_at, steps
 from mjlab.hands.hand import tile

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr, ndtri
 
-from mjlab.decisions.danger import amount
+from mjlab.decisions.danger.risk import amount
 from mjlab.game.position import Position
 from mjlab.rules.rulesets import ruleset
 from mjlab.show import style

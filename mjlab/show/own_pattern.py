@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from mjlab.balance.census import count
-from mjlab.balance.company import replaced
 from mjlab.balance.difficulty import FEWEST_SIGHTINGS
+from mjlab.balance.exclusions import replaced
 from mjlab.balance.together import Together
 from mjlab.chances.offers.experiment import offers
 from mjlab.chances.offers.given import offer_in

@@ -4,7 +4,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from mjlab.decisions.advice import advise
+from mjlab.decisions.advice.advising import advise
 from mjlab.game.position import Position
 from mjlab.game.typed import position
 from mjlab.hands.tiles import NAMES, RED_FIVES, SEATS, describe
@@ -12,7 +12,7 @@ from mjlab.rules.rulesets import ruleset
 from mjlab.show.explorer import Explorer, menu, text
 from mjlab.show.picker import TilePicker
 from mjlab.show.table import plot_position
-from mjlab.studies.danger_fit import RULES
+from mjlab.studies.fits.danger import RULES
 
 RIVERS = {
     "East": "3z 9p 1p 4z 2z 1m 7z 8p 2m",

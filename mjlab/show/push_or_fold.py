@@ -5,7 +5,7 @@ import functools
 import numpy as np
 import pandas as pd
 
-from mjlab.decisions.advice import advise
+from mjlab.decisions.advice.advising import advise
 from mjlab.game.position import Position
 from mjlab.game.typed import position
 from mjlab.runs.inputs import unknown, whole_number

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.stats import binom
 
 from mjlab.balance.scales import points
-from mjlab.decisions.danger import amount
+from mjlab.decisions.danger.risk import amount
 from mjlab.game import events as e
 from mjlab.runs.display import counted
 from mjlab.show.exercises import Answer, attempted, exercise, expect, expect_choice, expect_number

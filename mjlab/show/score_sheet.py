@@ -13,7 +13,7 @@ from mjlab.rules.entries import Entry
 from mjlab.rules.patterns import library
 from mjlab.rules.rulesets import Rules, RuleSet, ruleset
 from mjlab.runs import files
-from mjlab.show.settling import how_to_pay, how_to_score, payments
+from mjlab.show.sheet_text import how_to_pay, how_to_score, payments
 
 # In points: one of three columns on A4, and the height that a page of Letter leaves for them.
 _COLUMN, _PAGE, _SMALL = 168, 700, 0.8

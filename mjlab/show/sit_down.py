@@ -4,8 +4,8 @@ from typing import Any
 
 import pandas as pd
 
-from mjlab.decisions.advice import advise
-from mjlab.decisions.danger import amount
+from mjlab.decisions.advice.advising import advise
+from mjlab.decisions.danger.risk import amount
 from mjlab.game.position import Position
 from mjlab.game.replay import scores_of, steps, steps_so_far
 from mjlab.hands.tiles import describe

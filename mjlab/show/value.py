@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mjlab.decisions.advice import advise
-from mjlab.decisions.danger import amount
-from mjlab.decisions.verdict import Advice
+from mjlab.decisions.advice.advising import advise
+from mjlab.decisions.advice.verdict import Advice
+from mjlab.decisions.danger.risk import amount
 from mjlab.hands.tiles import in_order
 from mjlab.rules.rulesets import ruleset
 from mjlab.runs.display import counted

@@ -17,8 +17,8 @@ from mjlab.rules.rulesets import RuleSet, ruleset
 from mjlab.runs.chunks import Job
 from mjlab.runs.intervals import Estimate
 from mjlab.studies import luck
+from mjlab.studies.fits.tuning import UNTUNED_PLAYER
 from mjlab.studies.stored import Runs, Study
-from mjlab.studies.tuning import UNTUNED_PLAYER
 from mjlab.studies.variants import biggest_hands, mean_of, share_of, sums_of
 from mjlab.table.results import Played
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from mjlab.decisions.advice import advise
+from mjlab.decisions.advice.advising import advise
 from mjlab.decisions.aims.plans import plan_for, typical_win
 from mjlab.game.position import Position
 from mjlab.game.settle import hand_gain
@@ -15,8 +15,8 @@ from mjlab.runs.arithmetic import dot
 from mjlab.runs.chunks import Counts, Job
 from mjlab.runs.intervals import Estimate
 from mjlab.runs.layout import Floats
-from mjlab.studies.advantage import ROLLOUTS, Comparison, Rollouts, among_balanced
-from mjlab.studies.forecasts import UNIT, sums_by_hand
+from mjlab.studies.fits.forecasts import UNIT, sums_by_hand
+from mjlab.studies.rollouts import ROLLOUTS, Comparison, Rollouts, among_balanced
 from mjlab.studies.stored import Runs, Study
 
 HANDS = {

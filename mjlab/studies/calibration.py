@@ -8,14 +8,14 @@ from pathlib import Path
 import pandas as pd
 from scipy.special import stdtrit
 
-from mjlab.decisions.belief import Model
-from mjlab.decisions.models import VERSION, Numbers, model_for, read_models, record_of
+from mjlab.decisions.danger.belief import Model
+from mjlab.decisions.danger.models import VERSION, Numbers, model_for, read_models, record_of
 from mjlab.game import events as e
 from mjlab.runs import files
 from mjlab.runs.arithmetic import LOG2
 from mjlab.runs.layout import Floats
-from mjlab.studies.danger_fit import fit
-from mjlab.studies.forecasts import Forecasts, forecast, log_loss, observe, rate_interval
+from mjlab.studies.fits.danger import fit
+from mjlab.studies.fits.forecasts import Forecasts, forecast, log_loss, observe, rate_interval
 from mjlab.studies.review import Hands, hands_of
 
 FEWEST_HANDS, MOST_DISCARDS, MOST_WAITS = 20, 50_000, 1500

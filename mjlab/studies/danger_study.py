@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from mjlab.decisions.models import model_for
+from mjlab.decisions.danger.models import model_for
 from mjlab.game.log import Game
 from mjlab.hands.readings import HONORS
 from mjlab.players.registry import Who, player
 from mjlab.runs.arithmetic import total
 from mjlab.runs.layout import Floats, Ints
-from mjlab.studies.danger_fit import EVERY, HANDS, SEED
-from mjlab.studies.forecasts import (
+from mjlab.studies.fits.danger import EVERY, HANDS, SEED
+from mjlab.studies.fits.forecasts import (
     UNIT,
     Forecasts,
     Observations,

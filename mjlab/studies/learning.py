@@ -7,13 +7,13 @@ from typing import Any
 
 import pandas as pd
 
-from mjlab.decisions.models import fitted
+from mjlab.decisions.danger.models import fitted
 from mjlab.game import moves as m
 from mjlab.game.position import Position
 from mjlab.hands.readings import NONE
 from mjlab.players import learned, search
-from mjlab.players.candidates import unit_of
-from mjlab.players.network import shipped
+from mjlab.players.networks.candidates import unit_of
+from mjlab.players.networks.network import shipped
 from mjlab.players.registry import Who, player
 from mjlab.rules.rulesets import RuleSet
 from mjlab.runs.arithmetic import exp, total

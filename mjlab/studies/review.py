@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from mjlab.decisions.advice import advise
+from mjlab.decisions.advice.advising import advise
+from mjlab.decisions.advice.verdict import Advice
 from mjlab.decisions.aims.plans import plan_for, typical_win
-from mjlab.decisions.belief import Model
-from mjlab.decisions.models import checked
-from mjlab.decisions.verdict import Advice
+from mjlab.decisions.danger.belief import Model
+from mjlab.decisions.danger.models import checked
 from mjlab.game import events as e
 from mjlab.game.log import Game
 from mjlab.game.replay import Step, position_at, steps

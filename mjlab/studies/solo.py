@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from mjlab.decisions.advice import advise
-from mjlab.decisions.verdict import Advice
+from mjlab.decisions.advice.advising import advise
+from mjlab.decisions.advice.verdict import Advice
 from mjlab.game.typed import position
 from mjlab.hands.hand import Hand, Meld
 from mjlab.hands.hand import hand as read_hand

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from mjlab.decisions.danger import Danger, danger
+from mjlab.decisions.danger.risk import Danger, danger
 from mjlab.game import moves as m
 from mjlab.game.position import Position
 from mjlab.game.state import KIND_OF, RED, TILE_NAMES

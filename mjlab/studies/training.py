@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from mjlab.decisions.models import fitted
-from mjlab.players.learned import network_of
-from mjlab.players.network import FINE, INPUTS, SHAPE, SHIPPED, Network, shipped
+from mjlab.decisions.danger.models import fitted
+from mjlab.players.networks.learned import network_of
+from mjlab.players.networks.network import FINE, INPUTS, SHAPE, SHIPPED, Network, shipped
 from mjlab.players.player import Player
 from mjlab.players.registry import player
 from mjlab.rules.rulesets import Rules, RuleSet, ruleset
@@ -20,7 +20,7 @@ from mjlab.runs.inputs import Number, whole_number
 from mjlab.runs.layout import Floats
 from mjlab.runs.progress import note, progress_bar
 from mjlab.runs.streams import MAX_SEED
-from mjlab.studies.selfplay import NOBODY, TEACHERS, gradients_of
+from mjlab.studies.fits.selfplay import NOBODY, TEACHERS, gradients_of
 from mjlab.table.play import MAX_HANDS
 from mjlab.table.seating import seat_players
 

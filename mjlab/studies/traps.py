@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from mjlab.decisions.danger import danger
+from mjlab.decisions.danger.risk import danger
 from mjlab.game import events as e
 from mjlab.game.log import Game
 from mjlab.game.position import Position

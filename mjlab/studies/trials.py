@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from mjlab.decisions.danger import amount
+from mjlab.decisions.danger.risk import amount
 from mjlab.game.position import Position
 from mjlab.players.player import Player
 from mjlab.players.registry import Who, player

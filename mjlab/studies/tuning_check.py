@@ -5,12 +5,12 @@ from typing import Any
 
 import pandas as pd
 
-from mjlab.decisions.tuned import UNTUNED, stored
+from mjlab.decisions.aims.tuned import UNTUNED, stored
 from mjlab.players.player import Player
 from mjlab.players.registry import player
 from mjlab.runs.intervals import Estimate
+from mjlab.studies.fits.tuning import STEPS, UNTUNED_PLAYER
 from mjlab.studies.stored import Runs, Study
-from mjlab.studies.tuning import STEPS, UNTUNED_PLAYER
 from mjlab.table.results import Played
 
 SEED, HANDS, RIICHI_HANDS, TABLE_HANDS = 1620, 24_000, 96_000, 12_000

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mjlab.decisions.hidden_hands import Opponent, determinise_by_belief
+from mjlab.decisions.danger.hidden_hands import Opponent, determinise_by_belief
 from mjlab.game.engine import ASKING_CLAIM, ASKING_TURN, OVER, advance
 from mjlab.game.events import Engine
 from mjlab.game.state import Table

@@ -5,8 +5,8 @@ from contextlib import ExitStack, contextmanager
 
 import numpy as np
 
-from mjlab.decisions.hidden_hands import read_opponent
-from mjlab.decisions.models import model_for
+from mjlab.decisions.danger.hidden_hands import read_opponent
+from mjlab.decisions.danger.models import model_for
 from mjlab.game import engine as phases
 from mjlab.game.engine import advance, set_position
 from mjlab.game.events import Engine

@@ -8,7 +8,7 @@ from criteria import lowered_by_a_pattern, wins_of, worths
 from sizes import size
 
 from mjlab import audit, ruleset, score, study
-from mjlab.balance.company import least_times, replaced
+from mjlab.balance.exclusions import least_times, replaced
 from mjlab.balance.mends import combination, exclusion, safe_values
 from mjlab.balance.pricing import LOWERED, RAISED, priced, with_one_limit
 from mjlab.balance.worth import tiers_of

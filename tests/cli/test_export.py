@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from mjlab.cli import main
-from mjlab.show import handouts
-from mjlab.show.pages import pages
+from mjlab.cli.book import handouts
+from mjlab.cli.book.pages import pages
 
 ROOT = Path(__file__).parents[2]
 NOTEBOOKS = {

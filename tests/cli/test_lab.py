@@ -7,7 +7,7 @@ import nbformat
 import pytest
 
 from mjlab.cli import main
-from mjlab.show.handouts import LEDGER, hand_out
+from mjlab.cli.book.handouts import LEDGER, hand_out
 
 ORIGINALS = sorted((Path(__file__).parents[2] / "notebooks").glob("[0-9][0-9]-*.ipynb"))
 FIRST, SECOND = (path.name for path in ORIGINALS[:2])

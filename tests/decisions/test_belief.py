@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 from sizes import size
 
 from mjlab import play
-from mjlab.decisions.belief import FACTORS, SHAPES, Belief, believe
-from mjlab.decisions.models import fitted, record_of
+from mjlab.decisions.danger.belief import FACTORS, SHAPES, Belief, believe
+from mjlab.decisions.danger.models import fitted, record_of
 from mjlab.game.position import meld_of
 from mjlab.game.state import DRAWN, KIND_OF, Public
 from mjlab.hands.notation import tiles
 from mjlab.hands.tiles import NAMES, kind
-from mjlab.studies.forecasts import beliefs, observe
+from mjlab.studies.fits.forecasts import beliefs, observe
 
 RIICHI = fitted()["riichi"]
 

@@ -5,7 +5,7 @@ import pytest
 from sizes import size
 
 from mjlab import advise, danger, pattern, play, player, position, ruleset, shanten
-from mjlab.decisions.models import model_for
+from mjlab.decisions.danger.models import model_for
 from mjlab.game.replay import position_at, steps
 from mjlab.hands.hand import Hand
 from mjlab.hands.tiles import NAMES

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mjlab import advise, danger, play, position, ruleset
-from mjlab.decisions.judge import Asked, Judge
-from mjlab.decisions.outlook import FREE, LOCKED, QUIET, THREATENED, price_folds
-from mjlab.decisions.payoffs import (
+from mjlab.decisions.advice.evaluator import Asked, Judge
+from mjlab.decisions.advice.outlook import FREE, LOCKED, QUIET, THREATENED, price_folds
+from mjlab.decisions.advice.payoffs import (
     Stake,
     expected_place,
     of_draw,
@@ -17,7 +17,7 @@ from mjlab.decisions.payoffs import (
     of_their_win,
     payoffs_of,
 )
-from mjlab.decisions.rates import rates_for
+from mjlab.decisions.advice.rates import rates_for
 from mjlab.hands.tiles import SEATS
 
 RIVERS = {"South": "4z 1m 1m 7z 1s 6z 1p 5z", "West": "9s 1z 8p 2z 1p 5z 2m 6z!"}

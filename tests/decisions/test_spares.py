@@ -4,9 +4,9 @@ from sizes import size
 
 from mjlab import advise, danger, play, position
 from mjlab.decisions import advice as advising
-from mjlab.decisions.belief import CLASS_OF
-from mjlab.decisions.judge import Asked, Judge
-from mjlab.decisions.rates import PERIOD, rates_for
+from mjlab.decisions.advice.evaluator import Asked, Judge
+from mjlab.decisions.advice.rates import PERIOD, rates_for
+from mjlab.decisions.danger.belief import CLASS_OF
 from mjlab.game.replay import position_at, steps
 from mjlab.hands.hand import Hand
 from mjlab.hands.tiles import NAMES, kind

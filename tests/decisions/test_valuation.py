@@ -12,9 +12,9 @@ from mjlab.decisions.aims import screen
 from mjlab.decisions.aims.plans import plan_for
 from mjlab.decisions.aims.race import Need, Race, chance_in_time
 from mjlab.decisions.aims.shortfall import Tiles, shortfall
-from mjlab.decisions.belief import READ_AT, Belief, price_danger
-from mjlab.decisions.models import model_for
-from mjlab.decisions.tuned import USUAL_USEFUL
+from mjlab.decisions.aims.tuned import USUAL_USEFUL
+from mjlab.decisions.danger.belief import READ_AT, Belief, price_danger
+from mjlab.decisions.danger.models import model_for
 from mjlab.game.masks import layers_of, unseen_of
 from mjlab.hands.readings import NONE
 from mjlab.hands.tiles import SEATS

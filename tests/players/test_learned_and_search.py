@@ -9,16 +9,16 @@ from sizes import size
 
 from mjlab import danger, play, player, ruleset
 from mjlab.cli import main
-from mjlab.decisions.hidden_hands import Opponent, determinise_by_belief, read_opponent
-from mjlab.decisions.models import model_for
+from mjlab.decisions.danger.hidden_hands import Opponent, determinise_by_belief, read_opponent
+from mjlab.decisions.danger.models import model_for
 from mjlab.game import moves as m
 from mjlab.game.engine import set_position
 from mjlab.game.events import Engine
 from mjlab.game.state import KIND_OF, RED
 from mjlab.hands.tiles import NAMES
-from mjlab.players import learned
-from mjlab.players.features import FEATURES
-from mjlab.players.network import HIDDEN, INPUTS, SHAPE, forward, load_network, shipped
+from mjlab.players.networks import learned
+from mjlab.players.networks.features import FEATURES
+from mjlab.players.networks.network import HIDDEN, INPUTS, SHAPE, forward, load_network, shipped
 from mjlab.runs.streams import streams
 
 QUICK = player("search", worlds=2, trust=0)

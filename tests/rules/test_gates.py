@@ -3,11 +3,11 @@ import numpy as np
 from sizes import size
 from winning_hands import winning_hands
 
+from mjlab.rules.bytecode import evaluate
 from mjlab.rules.features import ALL_PLACES, QUESTIONS, WAIT, describe_sets, summarize
 from mjlab.rules.patterns import Pattern, library
 from mjlab.rules.rulesets import ruleset
 from mjlab.rules.scoring import Sheet, appraise
-from mjlab.rules.tape import evaluate
 
 PARTS = ["tiles", "chows", "pungs", "pair", "kongs", "concealed_pungs", "chows.times(2)"]
 CUTS = ["hand.{}", "(hand.{} & 'winds')", "(hand.{} & 'suited')", "(hand.{} - '5')"]

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mjlab.rules import features as f
+from mjlab.rules.bytecode import REGISTERS, evaluate
 from mjlab.rules.patterns import Pattern
-from mjlab.rules.tape import REGISTERS, evaluate
 
 KINDS = [(rank, suit) for suit in "mpsz" for rank in range(1, 8 if suit == "z" else 10)]
 bags = st.lists(st.integers(0, 4), min_size=34, max_size=34).map(

@@ -84,7 +84,7 @@ def test_a_cluster_without_workers_is_an_error_rather_than_a_hang(monkeypatch):
 @pytest.mark.parametrize(
     ("file", "old", "new", "message"),
     [
-        ("decisions/tuned.json", "1", "2", "another decisions/tuned.json"),
+        ("decisions/aims/tuned.json", "1", "2", "another decisions/aims/tuned.json"),
         ("runs/version.py", '= "', '= "9', "mjlab 9"),
         ("runs/identity.py", "def identity", "def absent", "no mjlab, or an older one"),
     ],

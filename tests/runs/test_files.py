@@ -3,8 +3,8 @@ from unittest.mock import Mock
 
 import pytest
 
+from mjlab.cli.book.handouts import hand_out
 from mjlab.runs import files
-from mjlab.show.handouts import hand_out
 
 
 def test_a_file_is_replaced_only_on_request(tmp_path):

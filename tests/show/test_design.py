@@ -6,9 +6,9 @@ import pytest
 from sizes import size
 
 from mjlab import audit, ruleset
+from mjlab.cli.book.notebooks import execute
 from mjlab.rules.patterns import Pattern
 from mjlab.show import design
-from mjlab.show.notebooks import execute
 
 
 def test_an_edit_is_judged_as_a_fresh_audit_would(tmp_path):

@@ -6,8 +6,8 @@ from sizes import size
 
 from mjlab.chances import published
 from mjlab.cli import main
-from mjlab.show import figures
-from mjlab.show.figures import FIGURES, chosen
+from mjlab.cli.book import figures
+from mjlab.cli.book.figures import FIGURES, chosen
 from mjlab.show.style import Picture
 from mjlab.studies.stored import Study
 

@@ -6,7 +6,7 @@ from mjlab import play, player, ruleset
 from mjlab.game.state import INDICATORS
 from mjlab.game.walls import reshuffle
 from mjlab.runs.streams import streams
-from mjlab.studies.advantage import ROLLOUTS, Rollouts
+from mjlab.studies.rollouts import ROLLOUTS, Rollouts
 from mjlab.table.seating import seat_players
 from mjlab.table.session import Session
 

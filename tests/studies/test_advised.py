@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 
 from mjlab import study
-from mjlab.studies.advantage import ROLLOUTS
 from mjlab.studies.advised import FACTS, Advised, _line, _without_luck, play_chunk
-from mjlab.studies.forecasts import sums_by_hand
+from mjlab.studies.fits.forecasts import sums_by_hand
+from mjlab.studies.rollouts import ROLLOUTS
 
 
 def test_the_line_is_least_squares_and_its_error_takes_the_hand_as_the_unit():

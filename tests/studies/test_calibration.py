@@ -8,7 +8,7 @@ from mjlab.game import events as e
 from mjlab.game.replay import position_at
 from mjlab.studies import calibration
 from mjlab.studies.calibration import check_danger, read_model
-from mjlab.studies.forecasts import Forecasts
+from mjlab.studies.fits.forecasts import Forecasts
 from mjlab.studies.frequencies import price_patterns
 
 

@@ -5,13 +5,20 @@ import pytest
 from sizes import size
 
 from mjlab import play, study
-from mjlab.decisions import models
+from mjlab.decisions.danger import models
 from mjlab.game.state import Public
 from mjlab.hands.notation import tiles
 from mjlab.hands.tiles import kind
-from mjlab.studies import danger_fit as fitting
 from mjlab.studies import danger_study as check
-from mjlab.studies.forecasts import Observations, beliefs, forecast, mean_of, observe, sums_by_hand
+from mjlab.studies.fits import danger as fitting
+from mjlab.studies.fits.forecasts import (
+    Observations,
+    beliefs,
+    forecast,
+    mean_of,
+    observe,
+    sums_by_hand,
+)
 
 
 def test_the_file_says_how_it_was_made(tmp_path):

@@ -3,9 +3,9 @@ import pytest
 from sizes import size
 
 from mjlab import advise, danger, position, ruleset
-from mjlab.decisions.rates import rates_for
+from mjlab.decisions.advice.rates import rates_for
 from mjlab.rules.rulesets import SHIPPED
-from mjlab.studies.folding import Bill, fit_folds, folds, forecast
+from mjlab.studies.fits.folds import Bill, fit_folds, folds, forecast
 
 FRESH = 98  # a seed that the fit did not see
 RIVERS = {"South": "4z 1m 1m 7z 1s 6z 1p 5z", "West": "9s 1z 8p 2z 1p 5z 2m 6z!"}

@@ -5,10 +5,10 @@ import pytest
 from sizes import size
 
 from mjlab import play, ruleset
-from mjlab.decisions import rates
+from mjlab.decisions.advice import rates
 from mjlab.rules.rulesets import SHIPPED
-from mjlab.studies import measuring
-from mjlab.studies.course import rates_of
+from mjlab.studies.fits import rates as measuring
+from mjlab.studies.fits.event_rates import rates_of
 
 
 def test_the_file_says_how_it_was_made_and_covers_every_shipped_rule_set():

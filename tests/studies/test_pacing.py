@@ -3,9 +3,9 @@ import pytest
 from sizes import size
 
 from mjlab import ruleset
-from mjlab.decisions.estimate import prize_factors
-from mjlab.decisions.rates import Pace, fill, rates_for
-from mjlab.studies.pacing import _chances, far_discards, fit_pace
+from mjlab.decisions.advice.estimate import prize_factors
+from mjlab.decisions.advice.rates import Pace, fill, rates_for
+from mjlab.studies.fits.pace import _chances, far_discards, fit_pace
 
 FRESH = 98  # a seed that the fit did not see
 

@@ -3,8 +3,8 @@ import pytest
 from sizes import size
 
 from mjlab import ruleset
-from mjlab.decisions.rates import rates_for
-from mjlab.studies.ranking import contests, fit_ranking
+from mjlab.decisions.advice.rates import rates_for
+from mjlab.studies.fits.ranking import contests, fit_ranking
 
 FRESH = 97  # a seed that the fit did not see
 

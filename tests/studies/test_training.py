@@ -5,8 +5,8 @@ import pytest
 from sizes import size
 
 from mjlab import play, player, study, train
-from mjlab.decisions.models import fitted
-from mjlab.players.network import HIDDEN, INPUTS, SHAPE, backprop, shipped
+from mjlab.decisions.danger.models import fitted
+from mjlab.players.networks.network import HIDDEN, INPUTS, SHAPE, backprop, shipped
 from mjlab.studies import training
 from mjlab.studies.learning import dispute, opinions
 

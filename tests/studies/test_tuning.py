@@ -5,9 +5,9 @@ import pytest
 from sizes import size
 
 from mjlab import play, ruleset, study
-from mjlab.decisions import tuned
+from mjlab.decisions.aims import tuned
 from mjlab.rules.rulesets import SHIPPED
-from mjlab.studies import tuning
+from mjlab.studies.fits import tuning
 from mjlab.studies.people import LEAGUE
 
 

@@ -29,9 +29,9 @@ from mjlab.hands.readings import CLAIMED, COLUMNS, NONE, PAIR, SHAPE
 from mjlab.hands.shapes import SEVEN_PAIRS
 from mjlab.hands.tiles import COPIES, KINDS
 from mjlab.rules import features as f
+from mjlab.rules.bytecode import REGISTERS, evaluate
 from mjlab.rules.features import SELF_DRAW, WinRecord, describe_win
 from mjlab.rules.finish import describe_finish, finishes
-from mjlab.rules.tape import REGISTERS, evaluate
 from mjlab.runs.bits import lowest, pop_lowest, popcount
 from mjlab.runs.jit import inlined, routine
 from mjlab.runs.layout import Ints, Record, Rows, field

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from mjlab.hands.readings import COLUMNS, HONORS, KIND, NONE, PAIR, PUNG, SHAPE
 from mjlab.hands.shapes import STANDARD
 from mjlab.hands.tiles import KINDS
+from mjlab.rules.bytecode import evaluate
 from mjlab.rules.features import (
     ALL_PLACES,
     ROUND_WIND,
@@ -27,7 +28,6 @@ from mjlab.rules.features import (
 )
 from mjlab.rules.patterns import Pattern
 from mjlab.rules.scoring import Sheet
-from mjlab.rules.tape import evaluate
 from mjlab.runs.cache import cached_arrays
 from mjlab.runs.jit import routine
 

@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 
 from mjlab.decisions.aims.finding import SAMPLES, SETS, TILES_OF, Array, aims_of, counts_of, pool
-from mjlab.decisions.tuned import LEGAL_SHARE, USUAL_USEFUL, Constants, Tuned, constants_for
+from mjlab.decisions.aims.tuned import LEGAL_SHARE, USUAL_USEFUL, Constants, Tuned, constants_for
 from mjlab.hands import shapes
 from mjlab.hands.readings import CLAIMED, HONORS, KIND, NONE, PAIR, PUNG, SHAPE
 from mjlab.hands.tiles import ALL_KINDS, KINDS, kinds_in, mask_of

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mjlab.decisions.aims.plans import Plan
-from mjlab.decisions.tuned import USUAL_USEFUL
+from mjlab.decisions.aims.tuned import USUAL_USEFUL
 from mjlab.runs.jit import inlined
 from mjlab.runs.layout import Floats, Record, field
 

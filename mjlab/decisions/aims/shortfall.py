@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from mjlab.decisions.aims.plans import Aim, Plan
-from mjlab.decisions.tuned import FAR_PUNG
+from mjlab.decisions.aims.tuned import FAR_PUNG
 from mjlab.game.masks import RUN, Layers, kinds_of
 from mjlab.game.state import Public
 from mjlab.game.view import View

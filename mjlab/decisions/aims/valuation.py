@@ -12,9 +12,8 @@ from mjlab.decisions.aims.plans import Aim, Plan, typical_gain, typical_win
 from mjlab.decisions.aims.race import Need, Race, chance_in_time, hazard_of
 from mjlab.decisions.aims.screen import Outline, Shortlist, Taken, screen, take_best
 from mjlab.decisions.aims.shortfall import Shortfall, Tiles
-from mjlab.decisions.belief import CLASS_OF
-from mjlab.decisions.graph import KEPT
-from mjlab.decisions.tuned import LET_GO
+from mjlab.decisions.aims.tuned import LET_GO
+from mjlab.decisions.danger.belief import CLASS_OF
 from mjlab.game.masks import Layers, copies, kinds_above, layers_of, unseen_copies, unseen_of
 from mjlab.game.moves import may_declare
 from mjlab.game.state import DORA_OF, KIND_OF, RED, give, plainest, take
@@ -32,13 +31,14 @@ from mjlab.hands.kernels import useful as measure_tiles
 from mjlab.hands.readings import NONE
 from mjlab.hands.shapes import STANDARD
 from mjlab.hands.tiles import ALL_KINDS, HONOR_KINDS, KINDS
+from mjlab.rules.bytecode import evaluate
 from mjlab.rules.features import RIICHI, SELF_DRAW
 from mjlab.rules.scoring import describe_best
-from mjlab.rules.tape import evaluate
 from mjlab.runs.bits import lowest, pop_lowest
 from mjlab.runs.jit import inlined, routine
 from mjlab.runs.layout import Floats, Ints, Record, field
 
+KEPT = KINDS  # in place of a discard: the hand as it stands
 CONSIDERED = 7  # the most aims to look at closely
 _LET_GO = np.array(LET_GO)[CLASS_OF]  # by kind
 

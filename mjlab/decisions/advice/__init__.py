@@ -1,0 +1,1 @@
+"""What each move is worth: backward induction near ready, and an estimate beyond."""

@@ -1,0 +1,164 @@
+"""What each move is worth: its own gain, less what it expects to pay the others."""
+
+from typing import NamedTuple
+
+from mjlab.decisions.advice.evaluator import Asked, Judge, Row, TooLarge, after_risk
+from mjlab.decisions.advice.graph import KEPT
+from mjlab.decisions.advice.outlook import draws_left
+from mjlab.decisions.advice.spares import reordered
+from mjlab.decisions.advice.verdict import Advice
+from mjlab.decisions.aims.plans import pung_values
+from mjlab.decisions.danger.belief import CLASS_OF, Model
+from mjlab.decisions.danger.models import checked
+from mjlab.game.calls import after_call, after_kong
+from mjlab.game.position import Position
+from mjlab.game.text import is_position
+from mjlab.game.typed import position
+from mjlab.hands.hand import Hand
+from mjlab.hands.tiles import RED_FIVES, SEATS, kind, mask_of
+from mjlab.rules import schema
+from mjlab.rules.rulesets import Rules, ruleset
+from mjlab.runs.inputs import whole_number
+
+MAX_DRAWS, MAX_EXCHANGES, MAX_HANDS_LEFT = 40, 3, 100
+SEARCHED, QUICKLY_SEARCHED = 2, 1  # the greatest shanten
+
+
+class Moves(NamedTuple):
+    rows: dict[str, Row]
+    ways: dict[tuple[str, str], Row]  # each discard that allows riichi: with it, and silent
+
+
+def advise(
+    hand: str | Hand | Position,
+    rules: Rules | None = None,
+    *,
+    draws: int | None = None,
+    indicators: str = "",
+    objective: str = "gain",
+    exchanges: int = 1,
+    quick: bool = False,
+    hands_left: int | None = None,
+    model: Model | None = None,
+) -> Advice:
+    """The value of each discard of a hand, or of each move in a position. See docs/advice.md.
+
+    `draws` is how many draws are left; a position knows. The `objective` is the expected "gain",
+    the chance to "win", or the final "place" when `hands_left` deals follow this one. `exchanges`
+    is how many tiles that leave the shanten as it is may be kept. A hand is under riichi rules
+    unless others are given. `quick` searches less. `model` is a refitted danger model.
+    """
+    objective = schema.choice("gain", "win", "place")(objective, "objective")
+    exchanges = whole_number(exchanges, "exchanges", 0, MAX_EXCHANGES)
+    hand = position(hand, rules or "riichi") if is_position(hand) else hand
+    if isinstance(hand, Position):
+        if indicators or (rules is not None and ruleset(rules) != hand.rules):
+            raise ValueError("a position has its own rules and indicators: give them to position()")
+        seen, draws = hand, draws_left(hand) if draws is None else draws
+    elif draws is None:
+        raise ValueError("say how many draws are left, such as draws=12")
+    else:
+        seen = position(hand, "riichi" if rules is None else rules, indicators=indicators)
+    draws = whole_number(draws, "draws", 0, MAX_DRAWS)
+    seen._check_not_over()
+    hands_left = _hands_left(seen, objective, hands_left)
+    model = None if model is None else checked(model)
+    searched = QUICKLY_SEARCHED if quick else SEARCHED
+    asked = Asked(objective == "win", hands_left, exchanges, searched, model)
+    while True:
+        try:
+            judge = Judge(seen, draws, asked)
+            rows, ways = _moves(judge)
+            break
+        except TooLarge:
+            if asked.exchanges > 1:
+                asked = asked._replace(exchanges=asked.exchanges - 1)
+            else:
+                asked = asked._replace(searched=asked.searched - 1)
+    estimate = not judge.searches or asked.exchanges < exchanges
+    about = seen, draws, objective, estimate, hands_left
+    place = float(judge.payoffs["place"])
+    return Advice(*about, best_first(rows, asked.to_win), ways, judge.danger, judge.fold, place)
+
+
+def _hands_left(seen: Position, objective: str, given: int | None) -> int | None:
+    """Unless told, the hand is taken to be the last of its round."""
+    if objective != "place":
+        if given is not None:
+            raise ValueError('hands_left is for objective="place"')
+        return None
+    if not seen.opposed:
+        raise ValueError("to play for place, give a position with the others' scores and rivers")
+    rounds = seen.rules.settings["match.rounds"] - 1 - SEATS.index(seen.round)
+    left = 4 * max(rounds, 0) if given is None else given
+    return whole_number(left, "hands_left", 0, MAX_HANDS_LEFT)
+
+
+def best_first(rows: dict[str, Row], to_win: bool) -> dict[str, Row]:
+    """By merit, and among equals by the other columns. Rounding errors do not decide it."""
+    keys = {name: (row.merit(to_win), row.ready, row.gain) for name, row in rows.items()}
+    scales = [max(map(abs, column)) or 1 for column in zip(*keys.values())]
+    digits = 4 if to_win else 11  # a dear hand is not worth breaking for one win in a million
+
+    def rank(name: str) -> list[float]:
+        rounded = [-round(key / scale, digits) for key, scale in zip(keys[name], scales)]
+        return [*rounded, rows[name].shanten]
+
+    return {name: rows[name] for name in sorted(rows, key=rank)}
+
+
+def _moves(judge: Judge) -> Moves:
+    seen = judge.seen
+    moves = _discards(judge) if seen.discards else Moves({"pass": judge.rows(1 << KEPT)[KEPT]}, {})
+    for move in seen.options:
+        if move.startswith("kong"):
+            moves.rows[move] = _kong(judge, move)
+        elif move.startswith(("chow", "pung")):
+            # A call takes the place of a draw, and so may cost the last one.
+            draws = seen.left // 4 if judge.draws == draws_left(seen) else judge.draws
+            rows = _discards(Judge(after_call(seen, move), draws, judge.asked)).rows
+            discard, row = next(iter(best_first(rows, judge.asked.to_win).items()))
+            moves.rows[f"{move}, then {discard}"] = row
+    return moves
+
+
+def least_missed_first(seen: Position) -> list[str]:
+    """For ties: honors and then inward; those whose pung scores least; those most seen."""
+    pungs = pung_values(seen.rules)[seen._own["seat"], seen._public["round"]].tolist()
+    shown = seen._public["seen"].tolist()
+    kinds = {name: kind(name) for name in seen.discards}
+    return sorted(kinds, key=lambda n: (-CLASS_OF[kinds[n]], pungs[kinds[n]], -shown[kinds[n]]))
+
+
+def discard_rows(judge: Judge, names: list[str], riichi: bool = False) -> dict[str, Row]:
+    """As the judge values them, before the spare tiles are reordered."""
+    plain = mask_of(kind(name) for name in names if name not in RED_FIVES)
+    found = judge.rows(plain, riichi=riichi) if plain else {}
+    return {
+        name: judge.rows(1 << kind(name), riichi=riichi, red=True)[kind(name)]
+        if name in RED_FIVES
+        else found[kind(name)]
+        for name in names
+    }
+
+
+def _discards(judge: Judge) -> Moves:
+    seen, to_win = judge.seen, judge.asked.to_win
+    names = least_missed_first(seen)
+    rows, ways = reordered(judge, discard_rows(judge, names)), {}
+    declarations = [name for name in names if f"riichi {name}" in seen.options and judge.danger]
+    for name, declared in discard_rows(judge, declarations, riichi=True).items():
+        ways[name, "riichi"], ways[name, "silent"] = declared, rows[name]
+        rows[name] = max(declared, rows[name], key=lambda row: row.merit(to_win))
+    return Moves(rows, ways)
+
+
+def _kong(judge: Judge, move: str) -> Row:
+    """Its replacement is an extra draw. A tile that is added to a pung can be robbed."""
+    seen, tile = judge.seen, kind(move[-2:])
+    natural = judge.danger and judge.draws == draws_left(seen)
+    draws = 1 + ((seen.left - 1) // 4 if natural else judge.draws)
+    row = Judge(after_kong(seen, move), draws, judge.asked, kong=True).rows(1 << KEPT)[KEPT]
+    if judge.danger and seen.hand.counts[tile] == 1:
+        return after_risk(row, judge.danger._risks[tile], judge.outlook["costs"][tile])
+    return row

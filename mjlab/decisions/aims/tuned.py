@@ -1,0 +1,74 @@
+"""The constants of the aims and of `balanced`, tuned for each shipped rule set.
+
+`python -m mjlab.studies.fits.tuning` tunes them. They are settings that play well together, and no
+measurements. Users' own settings, such as haste and caution, are the habits of a `Player`, and
+multiply these.
+"""
+
+import functools
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mjlab.decisions.danger.models import nearest
+from mjlab.rules.rulesets import RuleSet
+from mjlab.runs import files
+from mjlab.runs.layout import Record
+
+FILE, VERSION = Path(__file__).with_name("tuned.json"), 1
+
+Constants = tuple[float, ...]  # in the order of `Tuned`
+
+
+class Tuned(Record):
+    # How fast tiles come: see `aims/race.py`
+    carry_over: float  # a hand with x times the usual useful tiles has x to this power later
+    free_speed: float  # how many times faster claims fill an aim's free places,
+    chow_speed: float  # or a chow that it needs,
+    pung_speed: float  # or a pung that lacks one tile
+    claimed_win: float  # chances to win on a discard, for each to draw the tile
+    hazard: float  # the chance each turn that another seat ends the hand,
+    wall_hazard: float  # and the wall's share, × √(tiles missing) ÷ turns left
+    # What an aim is worth: see `aims/valuation.py`
+    urgency: float  # multiplies the player's haste
+    strictness: float  # the power to which LEGAL_SHARE is raised
+    set_back: float  # what is left of it after discarding a tile that it needs,
+    dora_lost: float  # and after discarding a dora
+    improves: float  # what it adds to a hand that is ready already
+    wary: float  # what is left of the chances to win on a discard, in riichi
+    ura: float  # what ura dora and ippatsu multiply a riichi by
+    # Defence: see `balanced.weigh`
+    danger: float  # multiplies the player's caution
+    half_hearted: float  # what is left of a hand's value while it plays safe
+
+
+NAMES = Tuned.dtype.names or ()
+# Where tuning starts, under every rule set.
+UNTUNED = {
+    **{"carry_over": 0.45, "free_speed": 1.45, "chow_speed": 1.6, "pung_speed": 3.2},
+    **{"claimed_win": 1.8, "hazard": 0.12, "wall_hazard": 0.8, "urgency": 1.0, "strictness": 1.0},
+    **{"set_back": 0.25, "dora_lost": 0.72, "improves": 0.35, "wary": 0.7, "ura": 1.25},
+    **{"danger": 2.0, "half_hearted": 0.3},
+}
+
+# These shapes are set by hand. Tuning stretches them.
+USUAL_USEFUL = np.array([1.0, 5.5, 15, 28, 40, 50, 58, 64])  # tiles, by the tiles missing
+FAR_PUNG = (1.0, 0.6, 0.47)  # of `pung_speed`, for a pung that lacks one, two or three tiles
+LET_GO = (0.85, 1.05, 1.3, 2.0)  # of `claimed_win`, from middle tiles to honors
+# Of an aim's prize, by how many of its eight sample hands meet the minimum.
+LEGAL_SHARE = np.array([0, 0.01, 0.05, 0.2, 0.45, 0.7, 0.85, 0.95, 1])
+
+
+def in_order(numbers: dict[str, float]) -> Constants:
+    return tuple(numbers[name] for name in NAMES)
+
+
+@functools.cache
+def stored() -> dict[str, Any]:
+    return files.read_json(FILE, "tuned constants", VERSION)["rules"]
+
+
+def constants_for(rules: RuleSet) -> Constants:
+    """Rules of one's own borrow the nearest shipped ones' constants."""
+    return in_order(stored()[nearest(rules, stored())]["constants"])

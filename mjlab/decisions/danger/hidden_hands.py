@@ -1,0 +1,163 @@
+"""Determinise a position by the danger model: deal the hidden tiles as it believes them to lie."""
+
+import numpy as np
+
+from mjlab.decisions.danger.belief import (
+    CLOSED,
+    EDGE,
+    SINGLE,
+    TWO_PAIRS,
+    TWO_SIDED,
+    Belief,
+    Model,
+    believe,
+)
+from mjlab.game.events import Engine, view_of
+from mjlab.game.state import RED, give, plainest, take, tiles_held
+from mjlab.game.view import View, sets_left
+from mjlab.game.walls import determinise, undealt
+from mjlab.hands.readings import HONORS, NONE
+from mjlab.hands.tiles import KINDS
+from mjlab.runs.jit import inlined, routine
+from mjlab.runs.layout import Floats, Record, Rows, field
+from mjlab.runs.streams import Stream, below, uniform
+
+# The wait of a ready hand is two tiles in a row, two with a gap, a single tile, or two pairs.
+ROW, GAP, LONE, PAIRS = range(4)
+WAITS = 4 * KINDS  # each is numbered by its form and its first kind
+
+TRIES = 12  # to find a wait whose tiles are still to be had
+# A hand that is not ready has so many random tiles at the deal, one fewer each turn, to the least.
+RANDOM_AT_DEAL, LEAST_RANDOM = 9, 2
+PUNG_ODDS = 5  # one set in so many is a pung
+
+
+class Opponent(Record):
+    belief: Belief
+    cumulative: Floats = field(np.float64, WAITS)  # the chance of each wait or an earlier one
+
+
+@inlined
+def _weight(belief: Belief, shape: int, kind: int) -> tuple[int, float]:
+    """The form of a wait of this shape that starts at this kind, and its weight among those."""
+    hold, open_ = belief.hold, belief.open
+    rank = kind % 9 if kind < HONORS else 9
+    if shape == TWO_SIDED and 0 < rank < 7:
+        return ROW, hold[kind] * hold[kind + 1] * open_[kind - 1] * open_[kind + 2]
+    if shape == EDGE and (rank == 0 or rank == 7):
+        return ROW, hold[kind] * hold[kind + 1] * open_[kind - 1 if rank else kind + 2]
+    if shape == CLOSED and rank < 7:
+        return GAP, hold[kind] * hold[kind + 2] * open_[kind + 1]
+    if shape == SINGLE:
+        return LONE, hold[kind] * open_[kind]
+    if shape == TWO_PAIRS:
+        return PAIRS, belief.pairs[kind]
+    return ROW, 0.0
+
+
+@routine
+def read_opponent(view: View, model: Model, seat: int, opponent: Opponent) -> None:
+    """Fill in the belief about the opponent at this seat, and the chances of its waits."""
+    belief, cumulative = opponent.belief, opponent.cumulative
+    believe(model, view.rules.play_furiten, view.public, view.own.counts, seat, belief)
+    for wait in range(WAITS):
+        cumulative[wait] = 0
+    for shape in (TWO_SIDED, EDGE, CLOSED, SINGLE, TWO_PAIRS):
+        total = 1e-300
+        for kind in range(KINDS):
+            total += _weight(belief, shape, kind)[1]
+        for kind in range(KINDS):
+            form, weight = _weight(belief, shape, kind)
+            cumulative[form * KINDS + kind] += belief.shapes[shape] * weight / total
+    for wait in range(1, WAITS):
+        cumulative[wait] += cumulative[wait - 1]
+
+
+@inlined
+def _sample_wait(opponent: Opponent, first: int, stream: Stream) -> int:
+    """One of the waits from `first` on, by their chances."""
+    cumulative, wait = opponent.cumulative, first
+    floor = cumulative[first - 1] if first else 0.0
+    height = floor + uniform(stream) * (cumulative[WAITS - 1] - floor)
+    while wait < WAITS - 1 and cumulative[wait] < height:
+        wait += 1
+    return wait
+
+
+@routine
+def _hand_out(engine: Engine, seat: int, kind: int, step: int, size: int) -> bool:
+    """Give a seat `size` tiles, `step` apart, if they are still to be had."""
+    for number in range(size):
+        if undealt(engine, kind + step * number)[0] < (1 if step else size):
+            return False
+    for number in range(size):
+        tile = kind + step * number
+        left, red = undealt(engine, tile)
+        if red and below(engine.scratch.stream, left) == 0:
+            tile = RED + tile // 9
+        give(engine.table.own[seat], tile)
+    return True
+
+
+@routine
+def _hand_out_group(engine: Engine, seat: int, size: int, belief: Belief) -> None:
+    """Give a seat a set or a pair, of tiles that it is likely to hold."""
+    stream, hold = engine.scratch.stream, belief.hold
+    for _ in range(4 * TRIES):
+        kind = below(stream, KINDS)
+        step = int(size == 3 and below(stream, PUNG_ODDS) > 0)
+        if step and (kind >= HONORS or kind % 9 > 6):
+            continue
+        likely = hold[kind] * hold[kind + step] * (hold[kind + 2 * step] if size == 3 else 1.0)
+        if likely > 2 * uniform(stream) and _hand_out(engine, seat, kind, step, size):
+            return
+
+
+@inlined
+def _hand_out_wait(engine: Engine, seat: int, sets: int, opponent: Opponent) -> int:
+    """Give a seat the tiles of a wait. Returns its form, or `NONE` if none was found."""
+    for _ in range(TRIES):
+        form, kind = divmod(_sample_wait(opponent, 0, engine.scratch.stream), KINDS)
+        step = 1 if form == ROW else 2 if form == GAP else 0
+        if (sets or form == LONE) and _hand_out(engine, seat, kind, step, 1 if form == LONE else 2):
+            return form
+    return NONE
+
+
+@routine
+def _hand_out_unready(engine: Engine, seat: int, sets: int, belief: Belief) -> None:
+    """Give a seat a complete hand and take some of it back, leaving room for random tiles."""
+    own, turn = engine.table.own[seat], engine.table.public.river_sizes[seat]
+    _hand_out_group(engine, seat, 2, belief)
+    for _ in range(sets):
+        _hand_out_group(engine, seat, 3, belief)
+    kept = max(3 * sets + 1 - max(RANDOM_AT_DEAL - turn, LEAST_RANDOM), 0)
+    while tiles_held(own) > kept:
+        place, kind = below(engine.scratch.stream, tiles_held(own)), 0
+        while place >= own.counts[kind]:
+            place, kind = int(place - np.int64(own.counts[kind])), kind + 1
+        take(own, plainest(own, kind))
+
+
+@routine
+def determinise_by_belief(engine: Engine, viewer: int, opponents: Rows[Opponent]) -> None:
+    """As `determinise`, but each opponent is ready as often as believed, on a wait as believed."""
+    stream = engine.scratch.stream
+    for seat in range(4):
+        if seat == viewer:
+            continue
+        opponent, sets, form = opponents[seat], sets_left(view_of(engine, seat)), NONE
+        if uniform(stream) < opponent.belief.ready:
+            form = _hand_out_wait(engine, seat, sets, opponent)
+        if form == NONE:
+            _hand_out_unready(engine, seat, sets, opponent.belief)
+            continue
+        paired = form == LONE
+        for _ in range(TRIES if form == PAIRS else 0):
+            second = _sample_wait(opponent, PAIRS * KINDS, stream) % KINDS
+            paired = paired or _hand_out(engine, seat, second, 0, 2)
+        if not paired:
+            _hand_out_group(engine, seat, 2, opponent.belief)
+        for _ in range(sets if form == LONE else sets - 1):
+            _hand_out_group(engine, seat, 3, opponent.belief)
+    determinise(engine, viewer)

@@ -1,0 +1,99 @@
+"""The fitted numbers of the danger model, for each shipped rule set."""
+
+import functools
+import math
+import statistics
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mjlab.decisions.danger.belief import FACTORS, READY, STAKES, Model
+from mjlab.rules.rulesets import RuleSet, ruleset
+from mjlab.runs import files
+from mjlab.runs.arithmetic import log
+
+FILE, VERSION = Path(__file__).with_name("danger.json"), 2
+PARTS = {"factor": FACTORS, "ready": READY, "stakes": STAKES}
+# What makes two rule sets play alike, the weightiest first.
+_LIKENESS = ("play.furiten", "sets", "combine", "payments.others", "payments.base", "scale")
+
+# Version 1 lacks these terms. With these numbers they have no effect.
+_SINCE_2 = {
+    "factor": {"waits_held": 1.0, "doubt": 1e-300},
+    "ready": {"facing_riichi": 0.0},
+    "stakes": {},
+}
+
+Numbers = Mapping[str, Mapping[str, float]]
+
+
+def read_models(path: files.Where) -> dict[str, Any]:
+    """The numbers in a file, by rule set."""
+    fields = files.read_json(path, "danger model", VERSION)
+    try:
+        added = _SINCE_2 if fields["version"] == 1 else {part: {} for part in PARTS}
+        models = {
+            name: {part: added[part] | numbers[part] for part in PARTS}
+            for name, numbers in fields["models"].items()
+        }
+        if models and all(map(_is_sound, models.values())):
+            return models
+    except (KeyError, TypeError, AttributeError, OverflowError):
+        pass
+    raise ValueError(f"{path} does not hold the numbers of one danger model: save it again")
+
+
+def _is_sound(numbers: Numbers) -> bool:
+    finite = all(math.isfinite(numbers[part][name]) for part in PARTS for name in PARTS[part])
+    return finite and min(numbers["factor"].values()) > 0
+
+
+def record_of(numbers: Numbers) -> Model:
+    factor, ready, stakes = ([numbers[part][name] for name in PARTS[part]] for part in PARTS)
+    return np.array([(tuple(factor), ready, stakes)], Model.dtype)[0]
+
+
+@functools.cache
+def fitted() -> dict[str, Any]:
+    return read_models(FILE)
+
+
+def nearest(rules: RuleSet, names: Iterable[str]) -> str:
+    """Of some shipped rule sets, the one that plays most like these rules."""
+
+    def likeness(name: str) -> list[bool]:
+        other = ruleset(name)
+        alike = [other.settings[key] == rules.settings[key] for key in _LIKENESS]
+        return [*alike, other.name == rules.name]
+
+    return max(names, key=likeness)
+
+
+def _size(rules: RuleSet) -> float:
+    """How large the rules' numbers are, roughly: ten times the values gives ten times this."""
+    settings = rules.settings
+    if settings["combine"] == "doubles":  # not by the limit, which few hands reach
+        return max(settings["basic_points.win"], settings["basic_points.pung"], 1)
+    if settings["combine"] != "sum":
+        return max([*settings["scale"][:4], 1])
+    return max(statistics.median(rules.values.values()) + settings["payments.base"], 1)
+
+
+def size_ratio(rules: RuleSet, shipped: str) -> float:
+    return _size(rules) / _size(ruleset(shipped))
+
+
+def checked(model: Model) -> Model:
+    if not Model.fits(model):
+        raise ValueError("model must be a danger model: check_danger(...).model or read_model(...)")
+    return model
+
+
+@functools.lru_cache(maxsize=32)
+def model_for(rules: RuleSet) -> Model:
+    name = nearest(rules, fitted())
+    model = record_of(fitted()[name])
+    model["stakes"][0] += log(size_ratio(rules, name))
+    return model

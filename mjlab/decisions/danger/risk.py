@@ -1,0 +1,99 @@
+"""What a seat should believe of its opponents, and so how dangerous each tile is."""
+
+import functools
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mjlab.decisions.danger.belief import SHAPES, Belief, Model, StakeTerms, believe
+from mjlab.decisions.danger.models import checked, model_for
+from mjlab.decisions.danger.stakes import read_melds
+from mjlab.game.position import Position
+from mjlab.hands.tiles import NAMES, SEATS
+from mjlab.runs.arithmetic import dot, total
+from mjlab.runs.layout import Floats, Rows
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Danger:
+    position: Position
+    _seats: list[str]
+    _beliefs: Rows[Belief]
+    _stake_terms: StakeTerms  # the model's
+
+    @property
+    def opponents(self) -> pd.DataFrame:
+        """Each one's chance to be ready, what dealing in would cost, and its shape of wait."""
+        shapes = pd.DataFrame(self._beliefs["shapes"], self._seats, SHAPES)
+        stakes = _mean(self._stakes, self._beliefs["waits"])
+        head = pd.DataFrame({"ready": self._beliefs["ready"], "stake": stakes}, self._seats)
+        return head.join(shapes)
+
+    @property
+    def frame(self) -> pd.DataFrame:
+        """Each tile's chance to deal in, to each opponent and to any, and its expected cost."""
+        frame = pd.DataFrame(self._chances.T, pd.Index(NAMES, name="tile"), self._seats)
+        return frame.assign(deal_in=self._risks, cost=self._costs)
+
+    @property
+    def stakes(self) -> pd.DataFrame:
+        """What dealing in with each tile would cost, to each opponent."""
+        return pd.DataFrame(self._stakes.T, pd.Index(NAMES, name="tile"), self._seats)
+
+    @functools.cached_property
+    def _chances(self) -> Floats:
+        return self._beliefs["ready"][:, None] * self._beliefs["waits"]
+
+    @functools.cached_property
+    def _risks(self) -> Floats:
+        """Each kind's chance to deal in to anyone."""
+        first, second, third = 1 - self._chances
+        return 1 - first * second * third
+
+    @functools.cached_property
+    def _stakes(self) -> Floats:
+        beliefs, public = self._beliefs, self.position._public
+        stakes = beliefs["stake"][:, None] * np.where(public["dora"], beliefs["dora"][:, None], 1)
+        for row, seat in enumerate(map(SEATS.index, self._seats)):
+            if public["meld_sizes"][seat]:
+                waits = beliefs["waits"][row]
+                read = read_melds(self.position, seat, waits, _mean(stakes[row], waits))
+                stakes[row] = stakes[row] if read is None else read
+        return stakes
+
+    @property
+    def _costs(self) -> Floats:
+        return total(self._chances * self._stakes, axis=0)
+
+    def _shown(self) -> pd.DataFrame:
+        held = [name for name, n in zip(NAMES, self.position.hand.counts) if n]
+        frame = self.frame.loc[held].sort_values("cost", kind="stable")
+        return frame.iloc[:, :-1].map("{:.1%}".format).assign(cost=frame.cost.map(amount))
+
+    def __repr__(self) -> str:
+        return self._shown().to_string()
+
+    def _repr_html_(self) -> str:
+        return self._shown().reset_index().to_html(index=False, border=0)
+
+
+def _mean(stakes: Floats, waits: Floats) -> Any:
+    return dot(stakes, waits) / total(waits)
+
+
+def amount(points: float) -> str:
+    return f"{points:,.0f}" if abs(points) >= 100 else f"{round(points, 2) + 0:.3g}"
+
+
+def danger(position: Position, *, model: Model | None = None) -> Danger:
+    """The belief of a position's seat about the other three."""
+    if not isinstance(position, Position):
+        raise ValueError(f"danger needs a position, as position(...) makes, not {position!r}")
+    model = model_for(position.rules) if model is None else checked(model)
+    seats = [seat for seat in range(4) if SEATS[seat] != position.seat]
+    beliefs, furiten = Belief.rows(3), int(position.rules.settings["play.furiten"])
+    for seat, belief in zip(seats, beliefs):
+        believe(model, furiten, position._public, position._own["counts"], seat, belief)
+    return Danger(position, [SEATS[seat] for seat in seats], beliefs, StakeTerms(*model["stakes"]))

@@ -1,0 +1,1 @@
+"""The players that use neural networks, with their inputs and shipped weights."""

@@ -1,0 +1,133 @@
+"""Fit what the opponents cost a seat, to folds that are played out: see `decisions/advice/outlook.py`.
+
+A seat that folds has no hand of its own to get wrong, so what it pays tests the outlook alone.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import least_squares
+
+from mjlab.decisions.advice.evaluator import is_threat
+from mjlab.decisions.advice.outlook import ahead_of, draws_left, outlook_of, price_folds
+from mjlab.decisions.advice.payoffs import payoffs_of
+from mjlab.decisions.advice.rates import Rates
+from mjlab.decisions.danger.risk import Danger, danger
+from mjlab.game import moves as m
+from mjlab.game.engine import OVER, advance
+from mjlab.game.events import WON, Engine, view_of
+from mjlab.game.position import Position
+from mjlab.game.settle import hand_gain
+from mjlab.game.view import View
+from mjlab.players import balanced
+from mjlab.players.obvious import discard_of
+from mjlab.rules.rulesets import ruleset
+from mjlab.runs.bits import pop_lowest
+from mjlab.runs.jit import inlined, routine
+from mjlab.runs.layout import Floats
+from mjlab.studies.rollouts import ROLLOUTS, Fork, Rollouts, among_balanced, restart
+
+EVERY = 4  # one threatened discard in so many is rolled out
+UNFITTED_FOLDS = {"their_outs": 1.0, "their_growth": 0.1, "exposed": 0.1}
+_LOWEST, _HIGHEST = (0.5, 0, 0), (2, 2, 1)  # a small sample could ask for anything
+
+
+class Bill(NamedTuple):
+    """What a fold comes to."""
+
+    others_win: float  # the chance of a win that the seat does not deal in to,
+    toll: float  # what it expects to pay for those,
+    dealt_in: float  # and for dealing in
+    loss: float  # in all, with what it pays at a draw
+
+
+class Fold(NamedTuple):
+    danger: Danger
+    played: Bill
+
+
+@inlined
+def _fold(view: View, memory: balanced.Memory) -> int:
+    """Pass, or let the cheapest tile go. A tile's other copies are then safe."""
+    discards, cheapest, choice = view.own.legal.discards, np.inf, m.PASS
+    balanced.read_danger(view, memory)
+    while discards:
+        kind, discards = pop_lowest(discards)
+        cost = memory.costs[kind] / view.own.counts[kind]
+        if cost < cheapest:
+            cheapest, choice = cost, discard_of(view.own, kind, 0)
+    return choice
+
+
+@routine
+def _roll_out(engine: Engine, fork: Fork, first_shuffle: int) -> Bill:
+    """Summed over the rollouts."""
+    table, seat = engine.table, fork.table.asked
+    others_win = toll = dealt_in = loss = 0.0
+    for shuffle in range(first_shuffle, first_shuffle + ROLLOUTS):
+        restart(engine, fork, shuffle)
+        while table.phase != OVER:
+            view, folds = view_of(engine, table.asked), table.asked == seat
+            advance(engine, _fold(view, fork.player) if folds else balanced.move(view, fork.player))
+        paid, won, at_fault = -hand_gain(table, seat), False, False
+        for event in engine.log.events[fork.table.logged : table.logged]:
+            if event[0] == WON:
+                won, at_fault = True, event[3] == seat
+        loss += paid
+        if at_fault:
+            dealt_in += paid
+        elif won:
+            others_win, toll = others_win + 1, toll + paid
+    return Bill(others_win, toll, dealt_in, loss)
+
+
+def folds(rules: str, hands: int, seed: int) -> list[Fold]:
+    """From one `balanced` player's discards under threat, each played out as if it gave up then."""
+    found, random = list[Fold](), np.random.RandomState(seed)
+    rollouts = Rollouts(ruleset(rules), seed, 0)
+
+    def watch(seen: Position) -> None:
+        if not seen.discards or seen.seat in seen.riichi or random.randint(EVERY):
+            return
+        believed = danger(seen)
+        if is_threat(believed):
+            first = rollouts.fork_at(session.engine.table)
+            sums = _roll_out(rollouts.engine, rollouts.fork, first)
+            found.append(Fold(believed, Bill(*np.divide(sums, ROLLOUTS))))
+
+    session = among_balanced(rules, watch, seed)
+    list(session.games(0, hands))
+    return found
+
+
+def forecast(believed: Danger, rates: Rates) -> Bill:
+    """The outlook gives the whole loss. Its parts show when the other endings are made free."""
+    seen = believed.position
+    ahead = ahead_of(seen, draws_left(seen))
+    outlook = outlook_of(believed, payoffs_of(seen, None, rates), rates, ahead)
+
+    def loss_with(toll: float | Floats) -> float:
+        outlook["turns"]["toll"], outlook["if_not"] = toll, 0
+        price_folds(outlook, rates, believed)
+        return float(outlook["fold"])
+
+    loss, tolls = float(outlook["fold"]), outlook["turns"]["toll"].copy()
+    dealt_in = loss_with(0)
+    return Bill(loss_with(1) - dealt_in, loss_with(tolls) - dealt_in, dealt_in, loss)
+
+
+def fit_folds(found: Sequence[Fold], rates: Rates) -> dict[str, float]:
+    """So that the others' wins, their toll and the deal-ins each add up to what was played."""
+    played = Bill(*np.mean([fold.played for fold in found], axis=0))
+    tried, units = rates.copy(), np.array([1, played.loss, played.loss])
+
+    def misses(numbers: Floats) -> Floats:
+        for name, number in zip(UNFITTED_FOLDS, numbers):
+            tried[name] = number
+        said = np.mean([forecast(fold.danger, tried) for fold in found], axis=0)
+        return (said - played)[:-1] / units  # no rate is left to fit the whole loss
+
+    start = list(UNFITTED_FOLDS.values())
+    fit = least_squares(misses, start, bounds=(_LOWEST, _HIGHEST), diff_step=0.03, gtol=1e-6)
+    return dict(zip(UNFITTED_FOLDS, fit.x.round(6).tolist()))
