@@ -34,7 +34,7 @@ def server(scratch, theme="Light", install=False):
     root = scratch / "root"
     for name in "notebooks", "docs", "figures", "mjlab":
         shutil.copytree(NOTEBOOKS.parent / name, root / name)
-    for name in "Makefile", "pyproject.toml", "README.md":
+    for name in "Makefile", "pyproject.toml", "hatch_build.py", "README.md":
         shutil.copy(NOTEBOOKS.parent / name, root)
     token = secrets.token_hex(16)
     env = os.environ | {"JUPYTER_TOKEN": token}

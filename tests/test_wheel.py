@@ -48,7 +48,7 @@ def wheel(tmp_path_factory):
     source = tmp_path_factory.mktemp("source")
     for name in "mjlab", "notebooks", "docs", "tests":
         shutil.copytree(ROOT / name, source / name)
-    for name in "pyproject.toml", "README.md":
+    for name in "pyproject.toml", "hatch_build.py", "README.md":
         shutil.copy(ROOT / name, source)
     for name in STRAYS:
         (source / name).parent.mkdir(exist_ok=True)
@@ -93,9 +93,15 @@ def test_the_wheel_holds_the_package_and_the_book_and_no_more(wheel):
     with zipfile.ZipFile(wheel) as archive:
         names = {name for name in archive.namelist() if ".dist-info/" not in name}
     package = (path.relative_to(ROOT) for path in ROOT.glob("mjlab/**/*") if path.is_file())
+    book = (
+        path.relative_to(ROOT / "notebooks")
+        for path in ROOT.glob("notebooks/mjbook/**/*")
+        if path.is_file()
+    )
     litter = {"__pycache__", ".ipynb_checkpoints"}
     assert names == {
         *(path.as_posix() for path in package if litter.isdisjoint(path.parts)),
+        *(path.as_posix() for path in book if litter.isdisjoint(path.parts)),
         *(f"mjlab/book/notebooks/{name}" for name in NOTEBOOKS),
         *(f"mjlab/book/docs/{path.name}" for path in ROOT.glob("docs/*.md")),
     }

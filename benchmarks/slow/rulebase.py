@@ -8,9 +8,10 @@ The result is stored for notebook 11.
 import sys
 from concurrent.futures import ProcessPoolExecutor
 
+from mjbook.learning import RULEBASE, against_rulebase
+
 from mjlab import advise, bot, player, tournament
 from mjlab.runs import files
-from mjlab.show.learning import RULEBASE, against_rulebase
 
 MATCHES, SEED = 80, 0
 # After a claim or a riichi, RulebaseBot now and then discards a tile that its own lists forbid.

@@ -80,7 +80,7 @@ class Chances:
 
     def plot(self) -> Any:
         """A figure of the chances of any kong and any pung."""
-        from mjlab.show.chances import plot_chances
+        from mjbook.kongs import plot_chances
 
         return plot_chances(self)
 

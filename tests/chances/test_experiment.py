@@ -5,12 +5,12 @@ from fractions import Fraction
 import numpy as np
 import pandas as pd
 import pytest
+from mjbook.published import full_run
 from sizes import size
 
 import mjlab
 from mjlab import load_chances, simulate_chances, walls
 from mjlab.chances.experiment import CHUNK, count_chunk
-from mjlab.chances.published import full_run
 
 exact_chances = functools.cache(mjlab.exact_chances)
 

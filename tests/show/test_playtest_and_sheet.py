@@ -3,12 +3,12 @@ import re
 import numpy as np
 import pytest
 from lab import CHROMIUM
+from mjbook.design import play_test, score_sheet
 from playwright.sync_api import sync_playwright
 
 from mjlab import play, ruleset, study
 from mjlab.rules.patterns import Pattern, library
 from mjlab.rules.rulesets import SHIPPED
-from mjlab.show.design import play_test, score_sheet
 from mjlab.studies.playtest import paired
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from mjlab.runs import files
 
-_PACKAGE = Path(__file__).parents[1]
+_PACKAGE = Path(__file__).parents[2]
 # A wheel carries the notebooks and docs inside the package; a clone has them beside it.
 BOOK = _PACKAGE / "book" if (_PACKAGE / "book").is_dir() else _PACKAGE.parent
 LEDGER, VERSION = ".mjlab.json", 1

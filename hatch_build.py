@@ -1,0 +1,15 @@
+"""Put the chapters and docs in the wheel, for `mjlab lab` and `mjlab export` to hand out."""
+
+from pathlib import Path
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+
+class Book(BuildHookInterface):
+    def initialize(self, version: str, build_data: dict) -> None:
+        if version == "editable":  # a clone has them beside the package
+            return
+        root = Path(self.root)
+        for path in (*root.glob("notebooks/[0-9][0-9]-*.ipynb"), *root.glob("docs/*.md")):
+            if "-Copy" not in path.name:
+                build_data["force_include"][path] = f"mjlab/book/{path.parent.name}/{path.name}"

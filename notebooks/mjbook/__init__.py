@@ -1,0 +1,1 @@
+"""What would distract from each chapter: its explorers, figures, checks and stored runs."""

@@ -1,0 +1,178 @@
+"""Notebook 00: the tiles, and what each rule set makes of a hand."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from mjbook.exercises import Answer, attempted, exercise, expect, expect_number
+from mjlab.hands.hand import hand, tiles
+from mjlab.hands.tiles import NAMES, SEATS, describe, in_order
+from mjlab.rules.score import score, useful, waits
+from mjlab.show.explorer import Explorer, menu, tick
+from mjlab.show.picker import TilePicker
+from mjlab.show.scores import overview, rules_for
+from mjlab.show.style import GREEN, GREY, ORANGE, PURPLE, SKY, Picture, styled
+from mjlab.show.tiles import draw_tiles
+
+_FILLS = (SKY, ORANGE, GREEN, PURPLE, GREY)
+
+
+@styled
+def plot_tiles() -> Picture:
+    picture = Picture("The 34 kinds of tile: three suits of nine, and seven honors", 7.5, 5.4)
+    ax = picture.subplots()
+    ax.set_axis_off()
+    for row, suit in enumerate(("Characters", "Dots", "Bamboo", "Honors")):
+        names, y = NAMES[9 * row : 9 * row + 9], -2.05 * row
+        draw_tiles(ax, names, 1.1 * np.arange(len(names)), y)
+        ax.text(-0.8, y, suit, ha="right", va="center")
+        for place, name in enumerate(names):
+            ax.text(1.1 * place, y - 0.78, name, ha="center", va="top", size=12)
+    return picture
+
+
+@styled
+def plot_scores(text: str) -> Picture:
+    """Each rule set's score as a row of its patterns' shares, since the units differ."""
+    found = overview(text)
+    if not found.scores:
+        raise ValueError(f"{hand(text)} is not a complete hand: give one with its winning tile")
+    scores = [score for score in found.scores if score.working]
+    picture = Picture(f"What each rule set counts in {found.note}", 10, 5.6)
+    picture.suptitle("One hand, and what each rule set sees in it")
+    top, ax = picture.subplots(2, height_ratios=[1, 5])
+    groups = found.scores[0]._groups
+    names = [name for group in groups for name in group]
+    gaps = [0.35 * number for number, group in enumerate(groups) for _ in group]
+    draw_tiles(top, names, np.arange(len(names)) + gaps, 0)
+    top.set_axis_off()
+    # Rule sets name a pattern differently, so it is known across rows by the tiles that make it.
+    made_of = list(dict.fromkeys(line.text for score in scores for line in score.working))
+    for row, scored in enumerate(scores):
+        left, whole = 0.0, sum(line.value for line in scored.working) or 1
+        for line in sorted(scored.working, key=lambda line: made_of.index(line.text)):
+            share, colour = line.value / whole, _FILLS[made_of.index(line.text) % len(_FILLS)]
+            ax.barh(row, share, 0.9, left, color=colour, alpha=0.5, edgecolor="white", linewidth=2)
+            label = textwrap.fill(f"{line.title}: {line.value}", max(int(80 * share), 8))
+            ax.text(left + share / 2, row, label, ha="center", va="center", size=11)
+            left += share
+    labels = [f"{scored.rules.name}\n{scored._verdict.partition(' (')[0]}" for scored in scores]
+    ax.set_yticks(range(len(scores)), labels, size=12)
+    ax.set(
+        xlim=(0, 1), xticks=[], xlabel="Each pattern's share of its row; one colour, the same tiles"
+    )
+    ax.invert_yaxis()
+    ax.grid(False)
+    ax.spines[:].set_visible(False)
+    return picture
+
+
+EXAMPLE = "123456s 99s 777z [789s]"
+
+
+def explore_hand(text: str = EXAMPLE) -> Explorer:
+    picker, win = TilePicker("Hand", text), menu("Winning tile", [], None)
+    before: list[str] = []
+
+    def offer_winning_tiles(_: Any = None) -> None:
+        added = list((Counter(picker.loose) - Counter(before)).elements())
+        before[:] = picker.loose
+        names = _winning_tiles(picker)
+        # The tile just clicked is the natural choice, and next the one chosen already.
+        liked = [*(added if len(added) == 1 else []), win.value, *names[-1:]]
+        win.options = [(f"{describe(name)} ({name})", name) for name in names]
+        win.value = next((name for name in liked if name in names), None)
+        win.disabled = not names
+
+    def answer(hand: str, win: str | None, **how: Any) -> Any:
+        return _answer(picker, win if win in _winning_tiles(picker) else None, how)
+
+    offer_winning_tiles()
+    picker.observe(offer_winning_tiles, "value")
+    return Explorer(
+        answer,
+        hand=picker,
+        win=win,
+        self_draw=tick("Self-draw"),
+        seat=menu("Seat", SEATS, "South"),
+        round=menu("Round", SEATS, "East"),
+    )
+
+
+def _winning_tiles(picker: TilePicker) -> list[str]:
+    """The tiles that a ready hand waits on, or that a complete one could have won on."""
+    if picker.size not in (13, 14, 16, 17):
+        return []
+    held = hand(picker.value)
+    if held.size % 3 == 1:
+        return list(in_order({name for rules in rules_for(held) for name in waits(held, rules)}))
+    return list(dict.fromkeys(held.tiles)) if overview(held).scores else []
+
+
+def _answer(picker: TilePicker, win: str | None, how: dict[str, Any]) -> Any:
+    if picker.size < 13:
+        return f"Add {13 - picker.size} more: a hand has 13 tiles, and wins with a 14th."
+    if picker.size == 15:
+        return "Remove a tile to make 14, or add one for a Taiwanese hand of 16."
+    held = hand(picker.value)
+    if win is None:
+        return overview(held)
+    if held.size % 3 == 1:
+        return [overview(held), overview(held, win, **how)]
+    return overview(held.remove(win), win, **how)
+
+
+FIGURES = {
+    "00-tiles": plot_tiles,
+    "00-one-hand-six-scores": lambda: plot_scores(EXAMPLE),
+}
+
+
+# The exercises' checks
+
+
+@exercise("split 3456m into a chow and one tile, in both ways.")
+def check_copies(copies: Answer) -> str:
+    found = useful("3456m 456p 789s 111z")
+    mistakes = {
+        2: "That is the kinds, and each has several copies.",
+        3: "Either end of 3456m can become the pair.",
+        8: "The hand holds some of those copies itself.",
+    }
+    expect_number(copies, sum(found.values()), mistakes=mistakes)
+    return f"It waits on {' and '.join(found)}, and holds one of each itself."
+
+
+@exercise("a long run in one suit can be split in many ways, and more so beside a pung.")
+def check_waits(text: Answer) -> str:
+    expect(hand(text).size == 13, f"That is {hand(text).size} tiles, not 13.")
+    found = waits(text)
+    expect(len(found) >= 5, f"It waits on {' '.join(found) or 'nothing'}.")
+    return f"It waits on {len(found)} kinds: {' '.join(found)}."
+
+
+@exercise("Counter(tiles).values() says how many copies there are of each kind.")
+def check_pairs(seven_pairs: Callable[[list[str]], Any]) -> str:
+    cases = {
+        "1133m 5577p 2299s 11z": True,
+        "11223344556677z": True,
+        "111133m 5577p 2299s": False,
+        "11133m 555p 2299s 11z": False,
+        "123456789m 123p 11z": False,
+        "111222m 333s 456p 77z": False,
+    }
+    for text, right in cases.items():
+        attempted(answer := seven_pairs(tiles(text)))
+        counts = sorted(Counter(tiles(text)).values())
+        expect(answer == right, f"For {text}, with {counts} of its kinds, it gave {answer!r}.")
+    return "That is riichi's rule. Zung Jung and MCR also let four of a kind be two pairs."
+
+
+@exercise("try a hand of one suit with no honors, or three sets of dragons.")
+def check_hundred(before: Answer, win: Answer) -> str:
+    found = score(before, win, "zung_jung")
+    expect(found.total >= 100, f"That scores {found.total}.")
+    return f"{found.total} points, for {', '.join(line.title for line in found.working)}."
