@@ -3,7 +3,7 @@
 import functools
 
 from mjlab import hand, position, ruleset, score, shanten
-from mjlab.decisions.advice.evaluator import Asked, Judge
+from mjlab.decisions.advice.evaluator import Asked, Evaluator
 from mjlab.decisions.advice.outlook import alone_for
 from mjlab.decisions.advice.rates import alone
 from mjlab.decisions.advice.values import GAIN, WIN
@@ -135,14 +135,14 @@ def searched(
 ):
     """The same from the search, without the estimate that `advise` adds to it."""
     seen = position(text, rules, indicators=indicators, rivers={} if let_go else None)
-    judge = Judge(seen, draws, Asked(objective == "win", None, exchanges, 6, None))
+    evaluator = Evaluator(seen, draws, Asked(objective == "win", None, exchanges, 6, None))
     if let_go:
-        judge.rates = judge.rates.copy()
-        judge.rates["claimed_win"], judge.outlook = let_go, alone_for(draws)
-        judge.rates["drawn_win"] = DRAWN
-        judge.goal = judge.goal._replace(rates=judge.rates)
+        evaluator.rates = evaluator.rates.copy()
+        evaluator.rates["claimed_win"], evaluator.outlook = let_go, alone_for(draws)
+        evaluator.rates["drawn_win"] = DRAWN
+        evaluator.goal = evaluator.goal._replace(rates=evaluator.rates)
         for name in "discards", "offers":
-            judge.outlook["turns"][name][..., :draws] = 1
+            evaluator.outlook["turns"][name][..., :draws] = 1
     kinds = [k for k, held in enumerate(seen.hand.counts) if held]
-    values = judge._search(judge.view, sum(1 << k for k in kinds), locked=False)[0]
+    values = evaluator._search(evaluator.view, sum(1 << k for k in kinds), locked=False)[0]
     return {k: values[k, WIN if objective == "win" else GAIN] for k in kinds}

@@ -10,7 +10,7 @@ from jansou.io.replay import replay_paifu
 from jansou.validation.check import check_paifu
 
 from mjlab.game import events as e
-from mjlab.game.log import Game, Setting
+from mjlab.game.log import Game, Standing
 from mjlab.game.state import FLOWER, TILE_NAMES
 from mjlab.hands.hand import tiles
 from mjlab.hands.readings import NONE
@@ -72,7 +72,7 @@ def rigged(hands, draws, moves, rules="riichi", indicators="", counters=0, depos
 
     session = Session(seat_players(rules, scripted, record=True), 0)
     settings, loop = session.seating.rules.settings, session.loop
-    session.begin(Setting(0, counters, deposits, (settings["match.start"],) * 4))
+    session.begin(Standing(0, counters, deposits, (settings["match.start"],) * 4))
     table, wall = session.engine.table, _wall(settings, hands, draws, indicators)
     session.setting.lay_on(table, session.seating.rules)
     table["wall"][: len(wall)] = wall

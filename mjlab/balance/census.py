@@ -231,12 +231,12 @@ def _draw(
 def _survey(
     record: RuleRecord, winds: tuple[int, int], chunk: int, chunks: int, marks: Counts
 ) -> tuple[Counts, Counts]:
-    work = kernels.Work()
+    work = kernels.CensusScratch()
     work["sheet"]["registers"][[SEAT_WIND, ROUND_WIND]] = BIT[EAST + np.array(winds)]
     forms = sum(forms for shape, forms in FORMS.items() if record["shapes"] & shape)
     size = int(record["patterns"])
     sums = np.zeros((size, size, STRUCTURES, MEASURES), np.int64)
     drawn = np.zeros((len(marks), 4), np.int64)
-    share, sample = kernels.Share(forms, chunk, chunks), kernels.Sample(marks, drawn)
+    share, sample = kernels.Share(forms, chunk, chunks), kernels.Draws(marks, drawn)
     kernels.survey(parts(), record, share, work, sums, sample)
     return sums, drawn

@@ -83,8 +83,8 @@ def _most_with_flowers(pattern: Pattern, beside: Pattern) -> int:
         sets = (flowers == 4) + (seasons == 4)
         for own in range(sets, (flowers > 0) + (seasons > 0) + 1):
             registers[[f.FLOWERS, f.OWN_FLOWERS, f.FLOWER_SETS]] = flowers + seasons, own, sets
-            if not beside.reads <= _OF_FLOWERS or evaluate(beside.tape, 0, registers) > 0:
-                most = max(most, evaluate(pattern.tape, 0, registers))
+            if not beside.reads <= _OF_FLOWERS or evaluate(beside.bytecode, 0, registers) > 0:
+                most = max(most, evaluate(pattern.bytecode, 0, registers))
     return most
 
 

@@ -25,7 +25,7 @@ _BLANKS = ("", "-", "–", "—", "n/a", "na")
 _SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 
 
-class Row(NamedTuple):
+class FileRow(NamedTuple):
     where: str
     name: Any
     figure: Any  # text from a file, or a number
@@ -40,7 +40,7 @@ def of_wins(shares: pd.Series, wins: float | None) -> pd.Series:
 def shares(source: Any, known: dict[str, Pattern]) -> pd.Series:
     """Each pattern's share of all wins, by its library name. It is NaN if left blank."""
     if isinstance(source, Mapping | pd.Series):
-        rows = [Row(repr(name), name, figure) for name, figure in dict(source).items()]
+        rows = [FileRow(repr(name), name, figure) for name, figure in dict(source).items()]
         found = _shares(rows, "frequency", known)
         found.attrs |= getattr(source, "attrs", {})
         return found
@@ -55,7 +55,7 @@ def shares(source: Any, known: dict[str, Pattern]) -> pd.Series:
         raise ValueError(f"{os.fspath(source)}: {error}") from None
 
 
-def _read(text: str) -> tuple[list[Row], str]:
+def _read(text: str) -> tuple[list[FileRow], str]:
     """The rows below the header, and its unit."""
     lines = text.split("\n")
     if len(lines) > MAX_ROWS:
@@ -79,12 +79,12 @@ def _read(text: str) -> tuple[list[Row], str]:
                     continue
                 if "".join(cells[len(header) :]).strip():
                     raise ValueError(f"{where} has more cells than the header: quote any commas")
-                rows.append(Row(where, name, cell))
+                rows.append(FileRow(where, name, cell))
             return rows, _UNITS[units[0]]
     raise ValueError("it needs a header: pattern, and one of count, percent and share")
 
 
-def _number(row: Row, *, whole: bool = False) -> float:
+def _number(row: FileRow, *, whole: bool = False) -> float:
     """A row's figure, without any % sign. NaN if it is blank."""
     if row.figure is None or isinstance(row.figure, numbers.Real):
         return math.nan if row.figure is None else float(row.figure)
@@ -100,11 +100,11 @@ def _number(row: Row, *, whole: bool = False) -> float:
     raise ValueError(f"{row.where}: {row.figure!r} is not a number")
 
 
-def _in_percent(row: Row) -> bool:
+def _in_percent(row: FileRow) -> bool:
     return "%" in unicodedata.normalize("NFKC", str(row.figure))
 
 
-def _out_of(rows: list[Row], unit: str, wins: float | None) -> float:
+def _out_of(rows: list[FileRow], unit: str, wins: float | None) -> float:
     """What all the wins come to, in the unit of these figures."""
     if unit in ("percent", "share"):  # whatever the number of wins
         return 100 if unit == "percent" else 1
@@ -117,7 +117,7 @@ def _out_of(rows: list[Row], unit: str, wins: float | None) -> float:
     return 1 if unit == "frequency" and fractions and wins != 100 else wins
 
 
-def _shares(rows: list[Row], unit: str, known: dict[str, Pattern]) -> pd.Series:
+def _shares(rows: list[FileRow], unit: str, known: dict[str, Pattern]) -> pd.Series:
     totals = [row for row in rows if plain(str(row.name)) in _TOTALS]
     if len(totals) > 1:
         raise ValueError(f"{totals[1].where} gives the number of wins a second time")

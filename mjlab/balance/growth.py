@@ -24,14 +24,14 @@ def cap_of(found: Audit) -> float:
     return points.max() if (points == points.max()).sum() >= SHARED_TOP else np.inf
 
 
-class Line(NamedTuple):
+class PowerLaw(NamedTuple):
     """Points = at_one × difficulty^slope. The law's slope is log₁₀2."""
 
     at_one: float
     slope: Estimate
 
 
-def fit_line(found: Audit) -> Line:
+def fit_line(found: Audit) -> PowerLaw:
     """Fit log points to log difficulty.
 
     A capped pattern says only that it deserves the cap or more, so it counts by the chance of that
@@ -55,7 +55,7 @@ def fit_line(found: Audit) -> Line:
         for a in steps
     ]
     error = np.sqrt(np.linalg.inv(np.divide(curvature, 4 * STEP * STEP))[1, 1])
-    return Line(10 ** best[0], Estimate(best[1], error))
+    return PowerLaw(10 ** best[0], Estimate(best[1], error))
 
 
 def growth(found: Audit) -> pd.Series:

@@ -8,7 +8,7 @@ from mjlab.balance import parts as p
 from mjlab.balance.parts import ANY_FORM, FIRST, LAST, WEIGHT, Parts
 from mjlab.hands import shapes
 from mjlab.hands.readings import MAX_READINGS, NONE, PAIR, PUNG, SHAPE
-from mjlab.rules.bytecode import run_tape
+from mjlab.rules.bytecode import run_bytecode
 from mjlab.rules.features import CHOWS, FORM, PAIRS, PUNGS, TILES
 from mjlab.rules.record import ADDED, EVERY, PATTERN_ROOM, RuleRecord
 from mjlab.rules.scoring import Sheet, link, shortlist
@@ -27,7 +27,7 @@ _SHAPE = np.array(
 _SHAPE[_SHAPE == shapes.SEVEN_DIFFERENT_PAIRS] = shapes.SEVEN_PAIRS
 
 
-class Work(Record):
+class CensusScratch(Record):
     """The readings of the hand being examined, a row each, and how far the pass has come."""
 
     shown: Ints = field(np.int16, MAX_READINGS, PATTERN_ROOM)  # the patterns that each shows
@@ -52,7 +52,7 @@ class Share(NamedTuple):
     shares: int
 
 
-class Sample(NamedTuple):
+class Draws(NamedTuple):
     """Each of the sorted `marks` picks a combination that shows the first pattern, for `drawn`."""
 
     marks: Ints
@@ -76,7 +76,7 @@ def _spell(registers: Ints, reading: Ints) -> None:
 
 
 @inlined
-def _score(rules: RuleRecord, sheet: Sheet, work: Work, row: int, linking: bool) -> int:
+def _score(rules: RuleRecord, sheet: Sheet, work: CensusScratch, row: int, linking: bool) -> int:
     """List the shown patterns that count, as the scorer would, and return the reading's rank."""
     if linking:
         _spell(sheet.registers, sheet.reading)
@@ -112,13 +112,13 @@ def _score(rules: RuleRecord, sheet: Sheet, work: Work, row: int, linking: bool)
 
 
 @inlined
-def _examine(rules: RuleRecord, sheet: Sheet, work: Work, row: int, several: bool) -> None:
+def _examine(rules: RuleRecord, sheet: Sheet, work: CensusScratch, row: int, several: bool) -> None:
     """List the patterns that a reading shows, and those that are left after exclusions."""
     registers, size, linked = sheet.registers, 0, 0
     many = rules.patterns > 4  # for a few, the summary costs more than it saves
     for candidate in range(shortlist(rules, sheet) if many else rules.patterns):
         number = sheet.candidates[candidate] if many else candidate
-        times = run_tape(rules.tape, rules.entries[number].start, registers)
+        times = run_bytecode(rules.bytecode, rules.entries[number].start, registers)
         if times > 0:
             work.shown[row, size], work.times[size], sheet.dropped[number] = number, times, 0
             size, linked = size + 1, linked + rules.entries[number].linked
@@ -135,7 +135,7 @@ def _examine(rules: RuleRecord, sheet: Sheet, work: Work, row: int, several: boo
 
 
 @inlined
-def _add(work: Work, rows: int, weight: int, sums: Ints) -> None:
+def _add(work: CensusScratch, rows: int, weight: int, sums: Ints) -> None:
     """Count the hand once for each two patterns that some one reading of it shows."""
     work.hand += 1
     best = 0
@@ -164,7 +164,7 @@ def _read(
     forms: int,
     rules: RuleRecord,
     sheet: Sheet,
-    work: Work,
+    work: CensusScratch,
 ) -> int:
     """Examine each reading of the hand that is these four parts, and return how many there are."""
     _, parts, readings = every
@@ -188,7 +188,7 @@ def _read(
 
 
 @inlined
-def _draw(work: Work, weight: int, sample: Sample) -> None:
+def _draw(work: CensusScratch, weight: int, sample: Draws) -> None:
     marks, drawn = sample
     work.passed += weight if work.last_hand[0, 0] == work.hand else 0
     while work.drawn < len(marks) and marks[work.drawn] < work.passed:
@@ -199,7 +199,7 @@ def _draw(work: Work, weight: int, sample: Sample) -> None:
 
 @routine
 def survey(
-    every: Parts, rules: RuleRecord, share: Share, work: Work, sums: Ints, sample: Sample
+    every: Parts, rules: RuleRecord, share: Share, work: CensusScratch, sums: Ints, sample: Draws
 ) -> None:
     """Add a share of the hands to the lower triangle of `sums`, and fill in the sample."""
     starts, parts, _ = every

@@ -19,7 +19,7 @@ CONCEALED_KONG, MELDED_KONG, PROMOTED_KONG, ANY_KONG = range(4)
 CONCEALED_PUNG, MELDED_PUNG, ANY_PUNG, NOTHING = range(4, 8)
 
 
-class Table(NamedTuple):
+class Seats(NamedTuple):
     """Who turns over what."""
 
     players: int = PLAYERS
@@ -102,7 +102,7 @@ def _count(wall: Bytes, players: int, turns: int, kinds: int) -> Ints:
 
 
 @kernel
-def simulate(state: NDArray[np.uint64], deals: int, turns: int, table: Table, sums: Ints) -> None:
+def simulate(state: NDArray[np.uint64], deals: int, turns: int, table: Seats, sums: Ints) -> None:
     """As `kernels.simulate`, but adds to `sums`."""
     walls = np.empty((LANES, COPIES * table.kinds), np.int8)
     while deals:

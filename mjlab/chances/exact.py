@@ -22,7 +22,7 @@ from functools import cache
 from itertools import product
 from math import comb, factorial, perm, prod
 
-from mjlab.chances.any_wall import Table
+from mjlab.chances.any_wall import Seats
 
 # Shape -> sign. The letters on one side of the pivot may come in any order.
 _EVENTS = {
@@ -56,7 +56,7 @@ def distributions(
     for event in _EVENTS.values():
         moments = [
             Fraction(ways * perm(kinds, k) * factorial(4) ** k, perm(4 * kinds, 4 * k) * _SCALE**k)
-            for k, ways in enumerate(_disjoint_sets(_terms(event), turns, Table(players, kinds)))
+            for k, ways in enumerate(_disjoint_sets(_terms(event), turns, Seats(players, kinds)))
         ]
         columns.append(tuple(_exactly(n, moments) for n in range(len(moments))))
     return tuple(columns)
@@ -82,7 +82,7 @@ def _terms(event: dict[str, int]) -> dict[_Places, int]:
     return {places: weight for places, weight in terms.items() if weight}
 
 
-def _disjoint_sets(terms: dict[_Places, int], turns: int, table: Table) -> list[int]:
+def _disjoint_sets(terms: dict[_Places, int], turns: int, table: Seats) -> list[int]:
     """Count the ways to pick k disjoint sets that show an event, times `_SCALE**k`, for each k."""
     opponents, unseen = table.players - 1, 4 * table.kinds - table.players * turns
     # Places taken so far, pivots included -> places still wanted anywhere -> signed count of ways.

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from mjlab.chances import any_wall, kernels
-from mjlab.chances.any_wall import PLAYERS, Table
+from mjlab.chances.any_wall import PLAYERS, Seats
 from mjlab.chances.exact import distributions
 from mjlab.chances.result import MAX_DEALS, ExactChances, SimulatedChances, read_table
 from mjlab.hands.tiles import COPIES, KINDS, NAMES
@@ -80,14 +80,14 @@ def chances_job(
         count_chunk,
         size=whole_number(deals, "deals", 1, MAX_DEALS),
         seed=whole_number(seed, "seed", 0, MAX_SEED),
-        args=(turns,) if table == Table() else (turns, *table),  # they name its checkpoint too
+        args=(turns,) if table == Seats() else (turns, *table),  # they name its checkpoint too
         chunk=CHUNK,
         unit="deals",
     )
 
 
 def run_chances(job: Job, **how: Any) -> SimulatedChances:
-    tally, table = run(job, **how), Table(*job.args[1:])
+    tally, table = run(job, **how), Seats(*job.args[1:])
     stopped = tally.size < job.size
     return SimulatedChances(job.args[0], job.seed, tally, stopped=stopped, **table._asdict())
 
@@ -95,8 +95,8 @@ def run_chances(job: Job, **how: Any) -> SimulatedChances:
 def count_chunk(
     seed: int, number: int, deals: int, turns: int, players: int = PLAYERS, kinds: int = KINDS
 ) -> Counts:
-    state, table = streams(seed, number, kernels.STREAMS), Table(players, kinds)
-    if table == Table():
+    state, table = streams(seed, number, kernels.STREAMS), Seats(players, kinds)
+    if table == Seats():
         return kernels.simulate(state, deals, turns)
     sums = np.zeros((2, table.rows, kernels.COLUMNS), np.int64)
     any_wall.simulate(state, deals, turns, table, sums)

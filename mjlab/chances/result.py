@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from mjlab.chances.any_wall import PLAYERS, Table
+from mjlab.chances.any_wall import PLAYERS, Seats
 from mjlab.chances.kernels import COLUMNS
 from mjlab.hands.tiles import KINDS
 from mjlab.runs import files
@@ -25,9 +25,9 @@ MAX_DEALS = 10**12
 VERSION = 2  # adds players and kinds; a result for the usual table is still written as version 1
 
 
-def read_table(turns: Number, players: Number, kinds: Number) -> tuple[int, Table]:
+def read_table(turns: Number, players: Number, kinds: Number) -> tuple[int, Seats]:
     """The number of turns, which is the whole wall's if it is "all", and the table."""
-    at = Table(whole_number(players, "players", 2, PLAYERS), whole_number(kinds, "kinds", 1, KINDS))
+    at = Seats(whole_number(players, "players", 2, PLAYERS), whole_number(kinds, "kinds", 1, KINDS))
     return at.turns if turns == "all" else whole_number(turns, "turns", 1, at.turns), at
 
 
@@ -55,8 +55,8 @@ class Chances:
     @property
     def _unusual(self) -> dict[str, int]:
         """The players and kinds, unless they are the usual ones."""
-        at = Table(self.players, self.kinds)
-        return {} if at == Table() else at._asdict()
+        at = Seats(self.players, self.kinds)
+        return {} if at == Seats() else at._asdict()
 
     @property
     def _length(self) -> str:
@@ -220,7 +220,7 @@ def load_chances(path: files.Where) -> ExactChances | SimulatedChances:
         raise ValueError(f"{path} is damaged: {error}") from None
 
 
-def _cells(fields: dict[str, Any], key: str, dtype: Any, at: Table) -> Any:
+def _cells(fields: dict[str, Any], key: str, dtype: Any, at: Seats) -> Any:
     cells = np.array(fields[key], dtype)
     if cells.shape != (at.rows, COLUMNS) or (cells < 0).any():
         raise ValueError(f"{key!r} is not {at.rows} rows of {COLUMNS} numbers from 0 up")

@@ -13,7 +13,7 @@ from mjlab.rules.rulesets import RuleSet
 from mjlab.runs.layout import Ints
 
 
-class Setting(NamedTuple):
+class Standing(NamedTuple):
     """What a match carries into a hand. Scores are by seat, the dealer's first."""
 
     round: int
@@ -22,7 +22,7 @@ class Setting(NamedTuple):
     scores: tuple[int, ...]
 
     @classmethod
-    def first(cls, rules: RuleSet) -> "Setting":
+    def first(cls, rules: RuleSet) -> "Standing":
         return cls(0, 0, 0, (rules.settings["match.start"],) * 4)
 
     def lay_on(self, table: Table, rules: RuleSet) -> None:
@@ -40,7 +40,7 @@ class Game:
     rules: RuleSet
     names: tuple[str, ...]  # of the players as they were given
     turned: int  # the seat of the first of them
-    setting: Setting
+    setting: Standing
     log: Ints
 
     @property

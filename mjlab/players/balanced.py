@@ -79,7 +79,7 @@ def weigh(view: View, memory: Memory, discards: int) -> None:
         if caution:
             worth = merit + at_draw / (1 << (2 * min(shanten, 30)))
             later = caution * memory.usual_cost * (1 + min(shanten, 2))
-            merit = max(worth - later, memory.plan.tuned.half_hearted * worth)
+            merit = max(worth - later, memory.plan.tuned.value_while_safe * worth)
             if kind != KEPT:
                 merit -= caution * memory.costs[kind]
         memory.merits[kind] = merit

@@ -11,7 +11,7 @@ import numpy as np
 from mjlab.game import events as e
 from mjlab.game.engine import abortive_draw
 from mjlab.game.events import Engine, apply_event
-from mjlab.game.log import Game, Setting
+from mjlab.game.log import Game, Standing
 from mjlab.game.moves import list_turn_moves, win_on
 from mjlab.game.settle import settle_win
 from mjlab.game.state import DECLARED, DRAWN, INDICATORS, KIND_OF, RED, RIVER, TILE_NAMES
@@ -39,7 +39,7 @@ def _need(holds: object, otherwise: str) -> None:
 class _Scribe:
     """Follows the play, and applies each event that makes sense to a table."""
 
-    def __init__(self, hand: Parsed, rules: RuleSet, setting: Setting) -> None:
+    def __init__(self, hand: Parsed, rules: RuleSet, setting: Standing) -> None:
         self.red_fives, self.dealer = rules.settings["wall.red_fives"], hand.dealer
         self.engine = Engine.new(rules.record)
         self.table, self.apply = self.engine.table, direct(apply_event, self.engine)
@@ -150,7 +150,7 @@ def game_of(hand: Parsed, rules: RuleSet, names: tuple[str, ...]) -> Game:
     sound = sound and min(numbers[4:]) >= 0
     _need(sound and hand.dealer in range(4), "its scores, counters or dealer make no sense")
     scores = tuple(hand.scores[(seat + hand.dealer) % 4] for seat in range(4))
-    setting = Setting(int(hand.round_wind), hand.honba, hand.riichi_sticks * DEPOSIT, scores)
+    setting = Standing(int(hand.round_wind), hand.honba, hand.riichi_sticks * DEPOSIT, scores)
     scribe = _Scribe(hand, rules, setting)
     for one in hand.events:
         match type(one).__name__:

@@ -1,4 +1,4 @@
-"""Read a pattern's tape on a hand that is only partly known, to see if it can still show it.
+"""Read a pattern's bytecode on a hand that is only partly known, to see if it can still show it.
 
 Each register has a low and a high bound. For a number these are the least and the most that it
 can be. For a mask they are the bits that are sure to be set and the bits that may be; a mask also
@@ -75,17 +75,17 @@ def _match(masks: Ints, a: Span, room: int) -> Span:
 
 
 @routine
-def judge(tape: Ints, bounds: Bounds) -> int:
+def judge(bytecode: Ints, bounds: Bounds) -> int:
     """Whether hands within the bounds of the features show the pattern: NEVER, MAYBE or ALWAYS."""
     low, high, room = bounds.low, bounds.high, bounds.room
-    at, free, verdict = t.GATE, FEATURES, ALWAYS
+    at, free, verdict = t.PREFILTER, FEATURES, ALWAYS
     while True:
-        word, constant = tape[at], tape[at + 1]
+        word, constant = bytecode[at], bytecode[at + 1]
         operation, a, b = t.parts_of(word)
         at += 2
         if operation == t.MATCH:
             masks = constant & t.MASKS
-            low[free], high[free] = _match(tape[at : at + masks], (low[a], high[a]), room[a])
+            low[free], high[free] = _match(bytecode[at : at + masks], (low[a], high[a]), room[a])
             at += masks
         else:
             other = low[b] | constant, high[b] | constant

@@ -1,10 +1,10 @@
-"""A pattern as a tape of integers, and the kernel that reads it.
+"""A pattern as bytecode of integers, and the kernel that reads it.
 
-A tape is data, so a new pattern compiles nothing and travels to a worker as an array. A step is
+Bytecode is data, so a new pattern compiles nothing and travels to a worker as an array. A step is
 two words: `operation | a << 16 | b << 32`, and a constant. It combines register `a` with register
 `b` or-ed with the constant, and writes the next free register.
 
-Before the steps comes a gate of two words: the bits of a reading's summary that must be set for
+Before the steps comes a prefilter of two words: the bits of a reading's summary that must be set for
 the pattern to occur, and those that must be clear.
 """
 
@@ -27,14 +27,14 @@ REQUIRED, LAST = 16, 32
 _OPERATION, _REGISTER = 0xF, 0xFFFF  # masks for the parts of a step
 MASKS = 63  # the bits of a MATCH's constant that say how many masks follow it
 
-REGISTERS, GATE = 1024, 2
+REGISTERS, PREFILTER = 1024, 2
 
 # An expression is a constant, (FEATURE, number), (MATCH, operand, masks) or (operation, a, b).
 Node = Any
 
 
 def assemble(root: Node) -> NDArray[np.int64]:
-    """The tape of an expression. Conditions joined by `&` stop it at the first that fails."""
+    """The bytecode of an expression. Conditions joined by `&` stop it at the first that fails."""
     words: list[int] = []
     written: dict[Node, tuple[int, int]] = {}  # a node's register, and where its step is
 
@@ -67,8 +67,8 @@ def assemble(root: Node) -> NDArray[np.int64]:
         if len(written) == steps:  # a feature or an earlier result needs a step to carry the flag
             step(object(), OR, result, ZERO, 0)
         words[next(reversed(written.values()))[1]] |= flag
-    gate = _gate(root)
-    return np.array([gate % _CLEAR, gate // _CLEAR, *words], np.int64)
+    prefilter = _prefilter(root)
+    return np.array([prefilter % _CLEAR, prefilter // _CLEAR, *words], np.int64)
 
 
 def _conjuncts(node: Node) -> Iterator[Node]:
@@ -79,7 +79,7 @@ def _conjuncts(node: Node) -> Iterator[Node]:
         yield node
 
 
-# While a gate is worked out it is one number, whose upper half holds the bits that must be clear.
+# While a prefilter is worked out it is one number, whose upper half holds the bits that must be clear.
 _CLEAR, _MANY = 1 << 64, 64
 _ASKED = [(r, mask, least) for r, mask, bits in QUESTIONS for least in range(1, bits + 1)]
 
@@ -118,25 +118,29 @@ def _masked(node: Node) -> tuple[int, int] | None:
 
 def _between(node: Node, fewest: int, most: int) -> int:
     """What follows from a count of kinds or suits lying in this range."""
-    gate = _gate(node) if fewest > 0 else 0
+    prefilter = _prefilter(node) if fewest > 0 else 0
     if isinstance(node, int) or node[0] not in (COUNT, SUITS) or node[2] != 0:
-        return gate
+        return prefilter
     if not (found := _masked(node[1])):
-        return gate
+        return prefilter
     register, mask = found
     if node[0] == SUITS:
         if mask != ANY:
-            return gate
-        gate |= _answers(register, lambda m, least: m == BY_SUIT and least <= fewest)
-        return gate | (_CLEAR * _answers(register, lambda m, least: m == BY_SUIT and least > most))
-    gate |= _answers(register, lambda m, least: m != 0 and (mask & ~m) == 0 and least <= fewest)
-    return gate | (
+            return prefilter
+        prefilter |= _answers(register, lambda m, least: m == BY_SUIT and least <= fewest)
+        return prefilter | (
+            _CLEAR * _answers(register, lambda m, least: m == BY_SUIT and least > most)
+        )
+    prefilter |= _answers(
+        register, lambda m, least: m != 0 and (mask & ~m) == 0 and least <= fewest
+    )
+    return prefilter | (
         _CLEAR * _answers(register, lambda m, n: m != 0 and (m & ~mask) == 0 and n > most)
     )
 
 
 @functools.lru_cache(maxsize=4096)
-def _gate(node: Node) -> int:
+def _prefilter(node: Node) -> int:
     """What a summary must say if this is not 0. To find less than all of it costs only time."""
     if isinstance(node, int):
         return 0
@@ -144,13 +148,13 @@ def _gate(node: Node) -> int:
         return _holds_one_of(found[0], [1 << n for n in range(64) if (found[1] >> n) & 1])
     operation, a, b = node
     if operation == MEETS:
-        return _gate((AND, a, b))
+        return _prefilter((AND, a, b))
     if operation in (AND, BOTH, TIMES):
-        return _gate(a) | _gate(b)
+        return _prefilter(a) | _prefilter(b)
     if operation in (WITHOUT, UP, DOWN, SUITS) or (operation == COUNT and b == 0):
-        return _gate(a)
+        return _prefilter(a)
     if operation in (OR, PLUS, COUNT):
-        return _gate(a) & _gate(b)
+        return _prefilter(a) & _prefilter(b)
     if operation == MATCH:
         return _holds_one_of(found[0], b) if (found := _masked(a)) else 0
     if operation == LESS and isinstance(a, int):
@@ -182,10 +186,10 @@ def features_read(node: Node) -> set[Node]:
 
 
 @inlined
-def may_occur(tape: Ints, start: int, summary: int) -> bool:
+def may_occur(bytecode: Ints, start: int, summary: int) -> bool:
     """False if the reading with this summary cannot have the pattern."""
     at = np.uint64(start)
-    return ((tape[at] & ~summary) | (tape[at + np.uint64(1)] & summary)) == 0
+    return ((bytecode[at] & ~summary) | (bytecode[at + np.uint64(1)] & summary)) == 0
 
 
 @inlined
@@ -195,11 +199,11 @@ def parts_of(word: int) -> tuple[int, int, int]:
 
 
 @inlined
-def run_tape(tape: Ints, start: int, registers: Ints) -> int:
-    """How many times the pattern whose tape begins at `start` occurs."""
-    at, free = np.uint64(start + GATE), FEATURES
+def run_bytecode(bytecode: Ints, start: int, registers: Ints) -> int:
+    """How many times the pattern whose bytecode begins at `start` occurs."""
+    at, free = np.uint64(start + PREFILTER), FEATURES
     while True:
-        word, constant = tape[at], tape[at + np.uint64(1)]
+        word, constant = bytecode[at], bytecode[at + np.uint64(1)]
         operation, first, second = parts_of(word)
         a, b = registers[first], registers[second] | constant
         at += np.uint64(2)
@@ -234,7 +238,7 @@ def run_tape(tape: Ints, start: int, registers: Ints) -> int:
             masks, fewest_bits = b & MASKS, b >> 8
             if popcount(a) >= fewest_bits:
                 for n in range(masks):
-                    result |= np.int64((tape[at + np.uint64(n)] & ~a) == 0) << n
+                    result |= np.int64((bytecode[at + np.uint64(n)] & ~a) == 0) << n
             at += np.uint64(masks)
         if word & LAST or (word & REQUIRED and result == 0):
             return result
@@ -243,5 +247,5 @@ def run_tape(tape: Ints, start: int, registers: Ints) -> int:
 
 
 @routine
-def evaluate(tape: Ints, start: int, registers: Ints) -> int:
-    return run_tape(tape, start, registers)
+def evaluate(bytecode: Ints, start: int, registers: Ints) -> int:
+    return run_bytecode(bytecode, start, registers)

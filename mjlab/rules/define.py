@@ -44,7 +44,7 @@ def pattern(function: Callable[[Any], Any] | None = None, /, **details: str) -> 
         found = Pattern(name, ast.unparse(ast.parse(repr(expression))), **details)
     except (ValueError, TypeError, SyntaxError, RecursionError) as error:
         raise ValueError(f"pattern {name}: {error}") from error.__cause__
-    found.tape  # noqa: B018  (refuse now what cannot be assembled)
+    found.bytecode  # noqa: B018  (refuse now what cannot be assembled)
     if found.example and not score_example(found).patterns:
         raise ValueError(f"pattern {name}: its example, {found.example}, does not show it")
     OWN.pop(name, None)  # so that the newest is always the last

@@ -10,7 +10,7 @@ from mjlab.hands.shapes import SHAPES
 from mjlab.rules import schema
 from mjlab.rules.features import ONLY, WAIT
 from mjlab.rules.patterns import Pattern
-from mjlab.rules.record import EVERY, MAX_EXCLUSIONS, MAX_TAPE, NUMBERS, RuleRecord
+from mjlab.rules.record import EVERY, MAX_BYTECODE, MAX_EXCLUSIONS, NUMBERS, RuleRecord
 
 
 class Entry(NamedTuple):
@@ -84,23 +84,23 @@ def record_of(
     rules["scale"] = np.pad(scale, (0, schema.MAX_SCALE - len(scale)), "edge")
     rules["patterns"] = len(order)
     values = values_of(settings, entries)
-    tape: list[int] = []
+    bytecode: list[int] = []
     exclusions: list[tuple[int, int]] = []
     for number, name in enumerate(order):
         entry, first = entries[name], len(exclusions)
         taken = {**entry.less, **dict.fromkeys(entry.excludes, EVERY)}
         exclusions += [(order.index(other), times) for other, times in taken.items()]
         opened = 0 if entry.closed else max(values[name] - entry.open_less, 0)
-        places = len(tape), first, len(exclusions)
+        places = len(bytecode), first, len(exclusions)
         flags = entry.linked, entry.bonus, entry.alone, entry.losers
         rules["entries"][number] = ((values[name], opened), *places, *flags)
         rules["reads_only_wait"] |= (WAIT, ONLY) in entry.pattern.reads
-        tape += entry.pattern.tape.tolist()
-    if len(tape) > MAX_TAPE or len(exclusions) > MAX_EXCLUSIONS:
+        bytecode += entry.pattern.bytecode.tolist()
+    if len(bytecode) > MAX_BYTECODE or len(exclusions) > MAX_EXCLUSIONS:
         raise ValueError(
-            f"a rule set holds at most {MAX_EXCLUSIONS:,} exclusions and {MAX_TAPE:,} words of "
-            f"patterns, and this one has {len(exclusions):,} and {len(tape):,}"
+            f"a rule set holds at most {MAX_EXCLUSIONS:,} exclusions and {MAX_BYTECODE:,} words of "
+            f"patterns, and this one has {len(exclusions):,} and {len(bytecode):,}"
         )
-    rules["tape"][: len(tape)] = tape
+    rules["bytecode"][: len(bytecode)] = bytecode
     rules["exclusions"][: len(exclusions)] = np.reshape(exclusions, (-1, 2))
     return rules

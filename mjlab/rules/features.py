@@ -1,4 +1,4 @@
-"""What a pattern can see of a win: a few words, in the first registers of the tape machine.
+"""What a pattern can see of a win: a few words, in the first registers of the bytecode machine.
 
 A mask of kinds gives each suit 16 bits, so that a shift cannot carry a tile into the next suit.
 Where a kind can occur several times, four masks in a row say "at least once" to "four times".

@@ -98,7 +98,7 @@ class Pattern:
             raise ValueError(f"pattern {self.name}: {error}") from None
 
     @property
-    def tape(self) -> NDArray[np.int64]:
+    def bytecode(self) -> NDArray[np.int64]:
         return self._compiled[0]
 
     @property

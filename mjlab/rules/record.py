@@ -7,7 +7,7 @@ import numpy as np
 from mjlab.rules.schema import MAX_SCALE, SETTINGS
 from mjlab.runs.layout import Ints, Record, Rows, field
 
-PATTERN_ROOM, MAX_TAPE, MAX_EXCLUSIONS = 251, 32_000, 4000
+PATTERN_ROOM, MAX_BYTECODE, MAX_EXCLUSIONS = 251, 32_000, 4000
 EVERY = 1000  # an exclusion takes away this many occurrences
 SUM, SCALE, FU, DOUBLES = range(4)  # how patterns combine
 HIGHEST, ADDED, CAPPED = range(3)  # how limit hands count
@@ -20,7 +20,7 @@ NUMBERS = {
 
 class EntryRecord(Record):
     value: Ints = field(np.int32, 2)  # in a concealed hand, and in an open one
-    start: int = field(np.int32)  # where its tape begins
+    start: int = field(np.int32)  # where its bytecode begins
     first_exclusion: int = field(np.int32)
     last_exclusion: int = field(np.int32)
     linked: bool
@@ -38,7 +38,7 @@ class RuleRecord(Record, numbers=NUMBERS.values()):
     scale: Ints = field(np.int64, MAX_SCALE)
     entries: Rows[EntryRecord] = field(EntryRecord, PATTERN_ROOM)  # each before those it excludes
     exclusions: Ints = field(np.int32, MAX_EXCLUSIONS, 2)  # which pattern, how many occurrences
-    tape: Ints = field(np.int64, MAX_TAPE)
+    bytecode: Ints = field(np.int64, MAX_BYTECODE)
 
     if TYPE_CHECKING:
 

@@ -14,7 +14,7 @@ from mjlab.rules.payments import pay
 from mjlab.rules.rulesets import Rules, RuleSet, ruleset
 from mjlab.rules.scoring import Sheet, appraise
 from mjlab.rules.wins import Win, win_of, wind
-from mjlab.rules.working import Line, basic_working, groups_of, working
+from mjlab.rules.working import ScoreLine, basic_working, groups_of, working
 from mjlab.runs.display import counted, without_maths
 from mjlab.runs.inputs import whole_number
 
@@ -75,12 +75,12 @@ class Score:
         return {self.rules.order[n]: int(values[n] * times) for n, times, _ in found}
 
     @functools.cached_property
-    def working(self) -> list[Line]:
+    def working(self) -> list[ScoreLine]:
         """Each pattern with its title here, its value and the tiles that make it."""
         return working(self.rules, self._win, self._sheet, self.patterns)
 
     @functools.cached_property
-    def basic_working(self) -> list[Line]:
+    def basic_working(self) -> list[ScoreLine]:
         """The items that add up to `basic_points`. A limit hand has none."""
         return basic_working(self.rules, self._win, self._sheet)
 
@@ -127,7 +127,7 @@ class Score:
         return f"{SEATS[self._win.seat]} collects {self.gain:,}: {', '.join(payers)}."
 
     def __repr__(self) -> str:
-        def rows(lines: list[Line]) -> list[str]:
+        def rows(lines: list[ScoreLine]) -> list[str]:
             width = max((len(line.title) for line in lines), default=0)
             return [f"{one.value:5}  {one.title:{width}}  {one.text}".rstrip() for one in lines]
 

@@ -12,7 +12,7 @@ from mjlab.hands.readings import (
 )
 from mjlab.hands.shapes import SEVEN_PAIRS
 from mjlab.rules import features as f
-from mjlab.rules.bytecode import REGISTERS, evaluate, may_occur, run_tape
+from mjlab.rules.bytecode import REGISTERS, evaluate, may_occur, run_bytecode
 from mjlab.rules.features import ALL_PLACES, WinRecord, describe_sets, describe_win, summarize
 from mjlab.rules.finish import describe_finish, finishes
 from mjlab.rules.record import ADDED, CAPPED, DOUBLES, EVERY, FU, PATTERN_ROOM, SUM, RuleRecord
@@ -68,7 +68,7 @@ def link(rules: RuleRecord, start: int, reading: Ints, sheet: Sheet) -> tuple[in
         if not apart:
             continue
         describe_sets(reading, group | (1 << PAIR), sheet.registers)
-        if evaluate(rules.tape, start, sheet.registers) > 0:
+        if evaluate(rules.bytecode, start, sheet.registers) > 0:
             times, used, size = times + 1, used | group, popcount(group)
             for place in range(PAIR):
                 if (joined >> place) & 1:
@@ -79,13 +79,13 @@ def link(rules: RuleRecord, start: int, reading: Ints, sheet: Sheet) -> tuple[in
 
 @inlined
 def shortlist(rules: RuleRecord, sheet: Sheet) -> int:
-    """List in `sheet.candidates` the patterns whose gates are open, and return their number."""
+    """List in `sheet.candidates` the patterns that pass their prefilters, and return their number."""
     summary, candidates = summarize(sheet.registers), 0
     for first in range(0, rules.patterns, 63):
         passed = 0
         for n in range(min(63, rules.patterns - first)):  # no branch: none could be predicted
             start = rules.entries[np.uint64(first + n)].start
-            passed |= may_occur(rules.tape, start, summary) << n
+            passed |= may_occur(rules.bytecode, start, summary) << n
         while passed:
             n, passed = pop_lowest(passed)
             number = np.uint64(first + n)  # unsigned, so that numba does not check for a minus
@@ -114,7 +114,7 @@ def tally(
         value = entry.value[opened]
         if not value or dropped >= EVERY or (entry.alone and earned) or (loser > entry.losers):
             continue
-        times, places = run_tape(rules.tape, entry.start, sheet.registers), 0
+        times, places = run_bytecode(rules.bytecode, entry.start, sheet.registers), 0
         if times <= 0:
             continue
         if entry.linked:

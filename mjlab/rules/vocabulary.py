@@ -1,7 +1,7 @@
 """The words that patterns are written in. See docs/patterns.md.
 
 Running a pattern on `Reading()` computes nothing. It yields an expression, which remembers its
-own text, to be saved in a rule set, and a tree, to be made into a tape.
+own text, to be saved in a rule set, and a tree, to be made into bytecode.
 """
 
 import functools

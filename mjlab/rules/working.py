@@ -25,7 +25,7 @@ _FEWEST_FIRST = sorted(range(2 << PAIR), key=int.bit_count)
 _OF_TILES = {*range(f.TILES, f.SEAT_WIND)}
 
 
-class Line(NamedTuple):
+class ScoreLine(NamedTuple):
     name: str
     title: str
     value: int
@@ -48,12 +48,14 @@ def groups_of(win: Win, reading: Ints) -> dict[int, tuple[str, ...]]:
     return ({NONE: tuple(loose)} if loose else {}) | groups
 
 
-def working(rules: RuleSet, win: Win, sheet: Sheet, values: Mapping[str, int]) -> list[Line]:
+def working(rules: RuleSet, win: Win, sheet: Sheet, values: Mapping[str, int]) -> list[ScoreLine]:
     lines = []
     for number, times, places in sheet["patterns"][: sheet["found"]].tolist():
         entry = rules.entries[name := rules.order[number]]
         title = f"{entry.title} ×{times}" if times > 1 else entry.title
-        lines.append(Line(name, title, values[name], _tiles(entry.pattern, win, sheet, places)))
+        lines.append(
+            ScoreLine(name, title, values[name], _tiles(entry.pattern, win, sheet, places))
+        )
     return sorted(lines, key=lambda line: -line.value)
 
 
@@ -64,7 +66,7 @@ def _tiles(pattern: Pattern, win: Win, sheet: Sheet, linked: int) -> Groups:
 
     def times(places: int) -> int:
         f.describe_sets(reading, places, registers)
-        return evaluate(pattern.tape, 0, registers)
+        return evaluate(pattern.bytecode, 0, registers)
 
     whole = times(_FEWEST_FIRST[-1])
     if places := linked or next(places for places in _FEWEST_FIRST if times(places) == whole):
@@ -91,15 +93,15 @@ def _tiles(pattern: Pattern, win: Win, sheet: Sheet, linked: int) -> Groups:
     return list(groups.values())
 
 
-def basic_working(rules: RuleSet, win: Win, sheet: Sheet) -> list[Line]:
+def basic_working(rules: RuleSet, win: Win, sheet: Sheet) -> list[ScoreLine]:
     """The items that add up to a win's fu or basic points; none where the rules have neither."""
     settings, reading = rules.settings, sheet["reading"]
     if settings["combine"] not in ("fu", "doubles") or sheet["limit_hand"]:
         return []
     groups = groups_of(win, reading)
 
-    def item(key: str, title: str, times: int = 1, tiles: Groups | None = None) -> Line:
-        return Line(key, title, times * settings[f"basic_points.{key}"], tiles or [])
+    def item(key: str, title: str, times: int = 1, tiles: Groups | None = None) -> ScoreLine:
+        return ScoreLine(key, title, times * settings[f"basic_points.{key}"], tiles or [])
 
     if reading[SHAPE] == SEVEN_PAIRS and settings["basic_points.seven_pairs"]:
         return [item("seven_pairs", "Seven pairs")]
@@ -129,5 +131,5 @@ def basic_working(rules: RuleSet, win: Win, sheet: Sheet) -> list[Line]:
     elif "self_draw" not in win.how and concealed:
         lines.append(item("concealed_discard", "Concealed, on a discard"))
     rest = int(sheet["basic_points"]) - sum(line.value for line in lines)
-    lines.append(Line("round_up", "Rounded up", rest, []))
+    lines.append(ScoreLine("round_up", "Rounded up", rest, []))
     return [line for line in lines if line.value]

@@ -30,14 +30,14 @@ _STYLE = (
 _TAGS = {"english": "en", "chinese": "zh", "japanese": "ja"}
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     value: str
     title: str
     note: str
 
 
 @dataclass(frozen=True, repr=False)
-class Sheet:
+class ScoreSheet:
     rules: RuleSet
     language: str = "english"
     meanings: bool = False
@@ -54,16 +54,16 @@ class Sheet:
         entry = self.rules.entries[name]
         return (self.language != "english" and getattr(entry.named, self.language)) or entry.title
 
-    def _rows(self, back: bool) -> list[Row]:
+    def _rows(self, back: bool) -> list[SheetRow]:
         rows = []
         for name, value in sorted(self.rules.values.items(), key=lambda item: item[1]):
             entry, title = self.rules.entries[name], self._title(name)
             shown = "limit" if entry.value == "limit" else f"{value:,}"
             if back:
                 english = "" if title == entry.title else f"{entry.title}. "
-                rows.append(Row(shown, title, english + _meaning(entry)))
+                rows.append(SheetRow(shown, title, english + _meaning(entry)))
             else:
-                rows.append(Row(shown, title, "; ".join(self._notes(entry))))
+                rows.append(SheetRow(shown, title, "; ".join(self._notes(entry))))
         return rows
 
     def _notes(self, entry: Entry) -> list[str]:
@@ -81,7 +81,7 @@ class Sheet:
         } | {f"{n} fewer {self._title(other)}": n for other, n in entry.less.items()}
         return [note for note, applies in notes.items() if applies]
 
-    def _columns(self, rows: list[Row], height: float) -> str:
+    def _columns(self, rows: list[SheetRow], height: float) -> str:
         body = "".join(
             f'<div class="mj-row"><b>{row.value}</b><div><span lang="{_TAGS[self.language]}">'
             f"{escape(row.title)}</span><small>{escape(row.note)}</small></div></div>"
@@ -114,14 +114,14 @@ class Sheet:
         return f"A score sheet for {self.rules.name}"
 
 
-def score_sheet(rules: Rules, *, language: str = "english", meanings: bool = False) -> Sheet:
+def score_sheet(rules: Rules, *, language: str = "english", meanings: bool = False) -> ScoreSheet:
     """Every pattern's value and the payments, to `save` and print on A4 or Letter paper.
 
     `language` is that of the patterns' names: "english", "chinese" or "japanese". `meanings` adds
     a second page that says what each pattern is. A user's own pattern is always explained.
     """
     language = schema.choice(*schema.LANGUAGES)(language, "language")
-    return Sheet(ruleset(rules), language, bool(meanings))
+    return ScoreSheet(ruleset(rules), language, bool(meanings))
 
 
 def _meaning(entry: Entry) -> str:
@@ -136,7 +136,7 @@ def _meaning(entry: Entry) -> str:
     return f"{shown}, as in {pattern.example}" if pattern.example else shown
 
 
-def _type_size(rows: list[Row], room: float) -> float:
+def _type_size(rows: list[SheetRow], room: float) -> float:
     """The largest type that fits columns of this total height, by a guess at a letter's width."""
 
     def lines(text: str, size: float, width: float) -> int:

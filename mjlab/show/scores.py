@@ -15,7 +15,7 @@ from mjlab.rules.patterns import Pattern
 from mjlab.rules.rulesets import SHIPPED, Rules, RuleSet, ruleset
 from mjlab.rules.score import Score, score, shanten, useful
 from mjlab.rules.wins import example_win, win_of
-from mjlab.rules.working import Line
+from mjlab.rules.working import ScoreLine
 from mjlab.runs.display import without_maths
 
 _DISCARDS = 4  # rows drawn; the rest are named
@@ -25,7 +25,7 @@ _LEFT = ' style="text-align:left"'
 def score_html(score: Score, *, tiles: bool = True) -> str:
     """The working as a table, below the winning reading."""
 
-    def table(lines: list[Line]) -> str:
+    def table(lines: list[ScoreLine]) -> str:
         rows = ""
         for line in lines:
             whole = line.tiles == score._groups

@@ -93,13 +93,13 @@ def play_alone(
     return Solo(run(job, workers=workers, executor=executor).counts)
 
 
-class Turn(NamedTuple):
+class SoloTurn(NamedTuple):
     shanten: int
     advice: Advice | None  # None once the hand has won, or cannot be ready in time
     gain: int = 0
 
 
-def turns_of(wall: Ints, draws: int, quick: bool) -> Iterator[Turn]:
+def turns_of(wall: Ints, draws: int, quick: bool) -> Iterator[SoloTurn]:
     """Each turn of a wall that begins with the hand. A kong's replacement comes from its end."""
     tiles = [NAMES[number] for number in wall]
     held, river = Hand.of(tiles[:13]), list[str]()
@@ -108,16 +108,16 @@ def turns_of(wall: Ints, draws: int, quick: bool) -> Iterator[Turn]:
         while True:
             if shanten(held.add(drawn)) < 0:
                 gain = score(held, drawn, "riichi", self_draw=True, riichi=True).gain
-                yield Turn(-1, None, gain)
+                yield SoloTurn(-1, None, gain)
                 return
             held = held.add(drawn)
             if shanten(held) > left:
-                yield Turn(shanten(held), None)
+                yield SoloTurn(shanten(held), None)
                 return
             # With a kong, a table's wall has no room for the last turn's whole river.
             seen = position(held, rivers={"S": " ".join(river[1 - DRAWS :])})
             advice = advise(seen, draws=left, objective="win", quick=quick)
-            turn = turn or Turn(shanten(held), advice)
+            turn = turn or SoloTurn(shanten(held), advice)
             if not advice.best.startswith("kong"):
                 break
             held, drawn = _with_kong(held, advice.best[-2:]), tiles.pop()

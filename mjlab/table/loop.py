@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mjlab.decisions.danger.hidden_hands import Opponent, determinise_by_belief
+from mjlab.decisions.danger.hidden_hands import HiddenHand, determinise_by_belief
 from mjlab.game.engine import ASKING_CLAIM, ASKING_TURN, OVER, advance
 from mjlab.game.events import Engine
 from mjlab.game.state import Table
@@ -30,7 +30,7 @@ class Loop(Record):
     scratch: Scratch  # the players' own: the engine's would show them hidden tiles
     start: Table  # each hand begins as a copy of this
     viewer: int  # the seat whose position that is, or NONE if the tiles are still to be dealt
-    opponents: Rows[Opponent] = field(Opponent, 4)  # what the viewer believes of them
+    opponents: Rows[HiddenHand] = field(HiddenHand, 4)  # what the viewer believes of them
     first_move: int  # the viewer's, or NONE to leave it to the player
     wall_streams: Stream = field(np.uint64, 4)  # the parent of one for each wall
     player_streams: Stream = field(np.uint64, 4)  # and of one for each hand

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mjlab.game import events as e
-from mjlab.game.log import Game, Setting
+from mjlab.game.log import Game, Standing
 from mjlab.records.mjai import write_match
 from mjlab.records.tenhou import link_to
 from mjlab.rules.rulesets import Rules
@@ -62,7 +62,7 @@ def play_match(seating: Seating, seed: int, first_wall: int) -> Match:
         while deals < 4 * settings["match.rounds"] and len(games) < MAX_MATCH:
             session.loop["turned"] = turned = -deals % 4
             by_seat = tuple(np.roll(scores, turned).tolist())
-            session.begin(Setting(deals // 4, counters, deposits, by_seat))
+            session.begin(Standing(deals // 4, counters, deposits, by_seat))
             (game,) = session.games(first_wall + len(games), 1)
             games.append(game)
             after = session.engine.table["public"]

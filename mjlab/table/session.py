@@ -10,7 +10,7 @@ from mjlab.decisions.danger.models import model_for
 from mjlab.game import engine as phases
 from mjlab.game.engine import advance, set_position
 from mjlab.game.events import Engine
-from mjlab.game.log import Game, Setting
+from mjlab.game.log import Game, Standing
 from mjlab.game.moves import PASS
 from mjlab.game.position import Position
 from mjlab.game.walls import determinise
@@ -41,7 +41,7 @@ class Session:
         loop["repeats"] = seating.repeats
         loop["pauses"] = seating.record or seating.has_bots
         loop["viewer"], loop["first_move"], loop["rotates"] = NONE, seating.first_move, True
-        self.begin(Setting.first(rules))
+        self.begin(Standing.first(rules))
         if seating.start:
             lay_start(self.engine, seating.start)
             loop["start"], loop["rotates"] = self.engine.table, False
@@ -68,7 +68,7 @@ class Session:
             for bot in self.bots.values():
                 bot.end()
 
-    def begin(self, setting: Setting) -> None:
+    def begin(self, setting: Standing) -> None:
         """Start the next hands from this setting."""
         self.setting = setting
         setting.lay_on(self.loop["start"], self.seating.rules)

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 
-class Chance(NamedTuple):
+class Opportunity(NamedTuple):
     event: str
     seat: int
     tile: str
     places: tuple[int, ...]  # in the wall: my copies, and the one I claim
 
 
-def chances_in(wall: Sequence[str], turns: int) -> Iterator[Chance]:
+def chances_in(wall: Sequence[str], turns: int) -> Iterator[Opportunity]:
     """Every chance of the four hands, if play ends after `turns`."""
     seen = wall[: 4 * turns]
     for tile in dict.fromkeys(seen):
@@ -31,4 +31,4 @@ def chances_in(wall: Sequence[str], turns: int) -> Iterator[Chance]:
                 event = "melded_pung"
             else:
                 continue
-            yield Chance(event, seat, tile, (*mine, *claim))
+            yield Opportunity(event, seat, tile, (*mine, *claim))

@@ -57,7 +57,7 @@ def test_the_counts_are_those_of_the_seeds_walls(players, kinds, seed, data):
 
 def test_the_slow_kernel_agrees_with_the_fast_one_on_the_usual_table():
     sums = np.zeros((2, 18, 7), np.int64)
-    any_wall.simulate(streams(4, 0, kernels.STREAMS), 5000, 30, any_wall.Table(), sums)
+    any_wall.simulate(streams(4, 0, kernels.STREAMS), 5000, 30, any_wall.Seats(), sums)
     assert (sums == experiment.count_chunk(4, 0, 5000, 30)).all()
 
 

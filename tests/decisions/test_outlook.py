@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mjlab import advise, danger, play, position, ruleset
-from mjlab.decisions.advice.evaluator import Asked, Judge
+from mjlab.decisions.advice.evaluator import Asked, Evaluator
 from mjlab.decisions.advice.outlook import FREE, LOCKED, QUIET, THREATENED, price_folds
 from mjlab.decisions.advice.payoffs import (
     Stake,
@@ -87,13 +87,13 @@ def test_the_last_discard_is_worth_the_draw_payment():
 
 def test_a_locked_hand_pays_for_others_wins_until_it_wins():
     seen = position("999m 345789p 3499s", rivers=RIVERS | {"South": RIVERS["South"] + "!"})
-    turns = Judge(seen, 1, Asked(False, None, 1, 6, None)).outlook["turns"][:, LOCKED, 0]
+    turns = Evaluator(seen, 1, Asked(False, None, 1, 6, None)).outlook["turns"][:, LOCKED, 0]
     (offers,) = set(turns["offers"])
     rates, unseen = rates_for(RIICHI), sum(seen.unseen.values())
-    wary = (1 + 2 * rates["wary"]) / 3  # West is in riichi, and cannot be
-    outs = 4 * offers * (rates["claimed_win"] * wary)[:2].sum()  # the 5s and the 2s
+    claimed_in_riichi = (1 + 2 * rates["claimed_in_riichi"]) / 3  # West is in riichi, and cannot be
+    outs = 4 * offers * (rates["claimed_win"] * claimed_in_riichi)[:2].sum()  # the 5s and the 2s
     later = (1 - turns["ends"]) * (1 - 4 * rates["drawn_win"][:2].sum() / unseen) * turns["loss"]
-    losses = (1 - outs / (3 * unseen)) ** 3 * (turns["ends"] * turns["toll"] + later)
+    losses = (1 - outs / (3 * unseen)) ** 3 * (turns["ends"] * turns["payment"] + later)
     declares = turns["declares"][QUIET]
     assert 0 < declares < 0.2 and losses[THREATENED] > losses[QUIET] > 0
     assert advise(seen, draws=1).frame.loss["pass"] == pytest.approx(
@@ -133,25 +133,25 @@ def test_in_the_last_hand_a_win_counts_by_the_places_that_it_passes():
 
 def outlook(rivers):
     seen = position(HAND, rivers=rivers)
-    return Judge(seen, seen.left // 4, Asked(False, None, 1, 1, None)).outlook
+    return Evaluator(seen, seen.left // 4, Asked(False, None, 1, 1, None)).outlook
 
 
 def test_a_long_fold_stays_in_danger_to_its_last_discard():
     """Safe tiles run out, so each further turn adds to the deal-ins."""
     seen = position(HAND, rivers=RIVERS)
-    short, long = (Judge(seen, draws, Asked(False, None, 1, 1, None)) for draws in (5, 10))
-    for judge in short, long:
-        turns = judge.outlook["turns"]
-        turns["ends"] = turns["declares"] = judge.outlook["if_not"] = 0
+    short, long = (Evaluator(seen, draws, Asked(False, None, 1, 1, None)) for draws in (5, 10))
+    for evaluator in short, long:
+        turns = evaluator.outlook["turns"]
+        turns["ends"] = turns["declares"] = evaluator.outlook["if_not"] = 0
         turns["new_risk"] = turns["new_loss"] = 0  # West alone
-        price_folds(judge.outlook, judge.rates, judge.danger)
+        price_folds(evaluator.outlook, evaluator.rates, evaluator.danger)
     assert long.outlook["fold"] > 1.5 * short.outlook["fold"] > 0
 
 
 def test_two_in_riichi_deal_in_to_each_other():
     one = outlook(RIVERS)["turns"][QUIET, FREE, 0]
     two = outlook(RIVERS | {"North": "9p 1z 9m 2z 1m 7z 8s 4z!"})["turns"][QUIET, FREE, 0]
-    assert two["ends"] > one["ends"] and two["toll"] < 0.9 * one["toll"]
+    assert two["ends"] > one["ends"] and two["payment"] < 0.9 * one["payment"]
 
 
 def test_a_later_riichi_leaves_its_deposit_for_the_winner():

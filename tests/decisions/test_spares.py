@@ -4,7 +4,7 @@ from sizes import size
 
 from mjlab import advise, danger, play, position
 from mjlab.decisions import advice as advising
-from mjlab.decisions.advice.evaluator import Asked, Judge
+from mjlab.decisions.advice.evaluator import Asked, Evaluator
 from mjlab.decisions.advice.rates import PERIOD, rates_for
 from mjlab.decisions.danger.belief import CLASS_OF
 from mjlab.game.replay import position_at, steps
@@ -42,7 +42,7 @@ def test_a_later_cost_is_the_chance_of_a_new_threat_times_its_wait_and_its_stake
     ready, stake = believed.opponents.ready, believed.opponents.stake
     waits = believed.frame[ready.index] / ready
     plain = waits @ ((1 - ready) * rates["gets_ready"][7 // PERIOD] * stake)
-    found = Judge(seen, 10, Asked(False, None, 1, 1, None)).outlook["later_costs"]
+    found = Evaluator(seen, 10, Asked(False, None, 1, 1, None)).outlook["later_costs"]
     assert found == pytest.approx(plain.to_numpy(), rel=0.05)
 
 
@@ -52,7 +52,7 @@ def test_a_later_cost_is_the_chance_of_a_new_threat_times_its_wait_and_its_stake
 def test_reordering_keeps_the_best_value_and_every_step_back(rules, monkeypatch):
     positions, changed = list(discarding(rules, size(4, 40))), 0
     after = [advise(seen, quick=True).frame for seen in positions]
-    monkeypatch.setattr(advising, "reordered", lambda judge, rows: rows)
+    monkeypatch.setattr(advising, "reordered", lambda evaluator, rows: rows)
     for seen, new in zip(positions, after):
         old = advise(seen, quick=True).frame
         back = old.index[old.shanten > old.shanten.min()]
@@ -72,5 +72,5 @@ def test_a_lone_guest_wind_goes_before_a_middle_tile_more_often(monkeypatch):
         return sum(CLASS_OF[kind(advise(seen, quick=True).best[-2:])] == 0 for seen in firsts)
 
     reordered = middle_tiles()
-    monkeypatch.setattr(advising, "reordered", lambda judge, rows: rows)
+    monkeypatch.setattr(advising, "reordered", lambda evaluator, rows: rows)
     assert reordered < 0.75 * middle_tiles() and reordered < len(firsts) / 5

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from mjlab import danger, play, player, ruleset
 from mjlab.decisions.aims import screen
+from mjlab.decisions.aims.absorption import Absorption, Need, chance_in_time
 from mjlab.decisions.aims.plans import plan_for
-from mjlab.decisions.aims.race import Need, Race, chance_in_time
-from mjlab.decisions.aims.shortfall import Tiles, shortfall
+from mjlab.decisions.aims.shortfall import Supply, shortfall
 from mjlab.decisions.aims.tuned import USUAL_USEFUL
 from mjlab.decisions.danger.belief import READ_AT, Belief, price_danger
 from mjlab.decisions.danger.models import model_for
@@ -22,13 +22,13 @@ from mjlab.runs.jit import routine
 
 
 @routine
-def raced(plan, race, bound, free, hazard):
-    return chance_in_time(plan, race, bound, free, hazard)
+def raced(plan, absorption, bound, free, hazard):
+    return chance_in_time(plan, absorption, bound, free, hazard)
 
 
 @routine
 def tiles_of(view):
-    return Tiles(layers_of(view.own.counts), unseen_of(view.public, view.own))
+    return Supply(layers_of(view.own.counts), unseen_of(view.public, view.own))
 
 
 @functools.cache
@@ -44,8 +44,8 @@ needs = st.builds(Need, st.integers(0, 5), st.integers(1, 60), st.floats(1, 3))
 @settings(derandomize=True, max_examples=100, deadline=None)
 @given(needs, needs, st.floats(5, 40))
 def test_the_race_is_its_recurrence(bound, free, hazard):
-    plan, race = plan_for(ruleset("mcr")), Race()
-    race["turns"], tuned = 18, plan["tuned"]
+    plan, absorption = plan_for(ruleset("mcr")), Absorption()
+    absorption["turns"], tuned = 18, plan["tuned"]
     later = (free.useful / USUAL_USEFUL[free.missing]) ** tuned["carry_over"]
 
     @functools.cache
@@ -60,7 +60,7 @@ def test_the_race_is_its_recurrence(bound, free, hazard):
         return (x * chance(a - 1, b) + y * chance(a, b - 1)) / (x + y + hazard)
 
     wanted = chance(bound.missing, free.missing)
-    assert raced(plan, race, bound, free, hazard) == pytest.approx(wanted)
+    assert raced(plan, absorption, bound, free, hazard) == pytest.approx(wanted)
 
 
 def test_layers_are_the_counts():

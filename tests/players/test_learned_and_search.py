@@ -9,7 +9,7 @@ from sizes import size
 
 from mjlab import danger, play, player, ruleset
 from mjlab.cli import main
-from mjlab.decisions.danger.hidden_hands import Opponent, determinise_by_belief, read_opponent
+from mjlab.decisions.danger.hidden_hands import HiddenHand, determinise_by_belief, read_opponent
 from mjlab.decisions.danger.models import model_for
 from mjlab.game import moves as m
 from mjlab.game.engine import set_position
@@ -113,7 +113,7 @@ def test_great_trust_follows_the_policy_and_none_does_not():
 def test_determinisations_hold_every_tile_and_follow_the_belief():
     rules = ruleset("riichi")
     faced = [p for p in positions("riichi", 12) if p.discards and set(p.riichi) - {p.seat}]
-    engine, opponents = Engine.new(rules.record), Opponent.rows(4)
+    engine, opponents = Engine.new(rules.record), HiddenHand.rows(4)
     table, engine.scratch["stream"] = engine.table, streams(0, 1, 2)[:, 0]
     believed, sampled = [], []
     for position in faced[:: len(faced) // 5]:

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 import pytest
 from rigged import rigged
 
-from mjlab.game.log import Setting
+from mjlab.game.log import Standing
 from mjlab.records.tenhou import link_to
 
 # Each waits on 1m and 4m, for pinfu alone.
@@ -123,7 +123,7 @@ def test_a_whole_hand_with_two_winners_and_another_dealer():
     hands = EAST | READY
     moves = {"E": "1z", "S": "riichi 6z, win", "W": "win"}
     game = rigged(hands, "5z 6z 3z 4z 1m", moves, "riichi", "7z ? ? ? ? 6z", 1, 2000).game
-    game = replace(game, turned=1, setting=Setting(1, 1, 2000, (26_000, 25_000, 24_000, 23_000)))
+    game = replace(game, turned=1, setting=Standing(1, 1, 2000, (26_000, 25_000, 24_000, 23_000)))
     assert log_of(game) == [
         [7, 1, 2],
         [25_000, 24_000, 23_000, 26_000],

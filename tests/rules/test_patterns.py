@@ -143,7 +143,7 @@ def test_own_pattern_scores_by_name(function, times):
 )
 def test_text_reaches_only_the_vocabulary(when, tmp_path):
     with pytest.raises(ValueError, match="pattern mine: "):
-        Pattern("mine", when.format(path=str(tmp_path / "made"))).tape  # noqa: B018
+        Pattern("mine", when.format(path=str(tmp_path / "made"))).bytecode  # noqa: B018
     assert not list(tmp_path.iterdir())
 
 

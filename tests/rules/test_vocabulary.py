@@ -23,7 +23,7 @@ def value(when, tiles, chows=(), win=(1, "m")):
         for kind, copies in bag.items():
             registers[first : first + copies] |= f.BIT[KINDS.index(kind)]
     registers[f.WINNING_TILE] = f.BIT[KINDS.index(win)]
-    return evaluate(Pattern("twin", when).tape, 0, registers)
+    return evaluate(Pattern("twin", when).bytecode, 0, registers)
 
 
 def same(expression, expected, *given):

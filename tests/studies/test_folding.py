@@ -19,13 +19,13 @@ def test_the_bill_is_that_of_the_fold_which_users_are_shown():
     seen = position("4999m 345789p 3499s", rivers=RIVERS)
     bill = forecast(danger(seen), rates_for(seen.rules))
     assert bill.loss == pytest.approx(-advise(seen).fold)
-    assert 0 < bill.dealt_in < bill.toll < bill.loss - bill.dealt_in and 0 < bill.others_win < 1
+    assert 0 < bill.dealt_in < bill.payment < bill.loss - bill.dealt_in and 0 < bill.others_win < 1
 
 
 def test_without_a_draw_payment_the_toll_and_the_deal_ins_are_the_whole_bill():
     for fold in folds("mcr", 20, FRESH):
         for bill in fold.played, forecast(fold.danger, rates_for(ruleset("mcr"))):
-            assert bill.toll + bill.dealt_in == pytest.approx(bill.loss) and bill.loss >= 0
+            assert bill.payment + bill.dealt_in == pytest.approx(bill.loss) and bill.loss >= 0
 
 
 def test_the_fit_finds_the_rates_that_made_its_samples():

@@ -35,11 +35,13 @@ def test_random_discards_give_three_chances_for_each_draw():
 def test_the_stored_rates_hold_on_fresh_walls():
     games = play("riichi", "balanced", size(1000, 4000), seed=99, record=True).games
     found, stored = rates_of(games), rates.rates_for(ruleset("riichi"))
-    for name in "dangerous", "safer", "ura", "cowed":
+    for name in "dangerous", "safer", "ura", "declares_vs_riichi":
         assert found[name] == pytest.approx(stored[name], rel=0.25), name
     for name in "claimed_win", "drawn_win":
         assert np.mean(found[name]) == pytest.approx(stored[name].mean(), rel=0.2), name
-    assert found["careless"][2:6] == pytest.approx(stored["careless"][2:6], rel=0.25)
-    assert found["stalled"][2:5] == pytest.approx(stored["stalled"][2:5], abs=0.15)
+    assert found["claimed_by_period"][2:6] == pytest.approx(
+        stored["claimed_by_period"][2:6], rel=0.25
+    )
+    assert found["ready_vs_riichi"][2:5] == pytest.approx(stored["ready_vs_riichi"][2:5], abs=0.15)
     assert found["sizes"][:5] == pytest.approx(stored["sizes"][:5], rel=0.15)
     assert np.dot(found["sizes"], rates.SHARES) == pytest.approx(1)

@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from criteria import lowered_by_a_pattern, wins_of, worths
+from mjlab.studies.played import one_in
 from sizes import size
 
 from mjlab import rebalance, ruleset, scale, score, study
@@ -14,7 +15,6 @@ from mjlab.rules.patterns import Pattern
 from mjlab.rules.rulesets import SHIPPED
 from mjlab.runs.intervals import Estimate
 from mjlab.studies import stored
-from mjlab.studies.played import one_in
 from mjlab.studies.rebalancing.evidence import Wins, on_one_footing
 from mjlab.studies.rebalancing.minimum import search
 from mjlab.studies.rebalancing.overpaid import Judge, mend_worst
@@ -138,14 +138,14 @@ def test_the_essays_pair_and_a_triple_are_mended_worst_first():
     )
     chances = {frozenset([name]): 0.1 for name in rules.entries}
     chances |= {frozenset(pair): 0.025, frozenset(triple): 0.002}
-    wins, judge = Wins({pair: 5, triple: 3, ("self_draw",): 2}), Judge(rules, chances)
-    mended = mend_worst(judge, wins, [40, 60, 80, 120], 5)
+    wins, evaluator = Wins({pair: 5, triple: 3, ("self_draw",): 2}), Judge(rules, chances)
+    mended = mend_worst(evaluator, wins, [40, 60, 80, 120], 5)
     assert mended.frame[["before", "after"]].values.tolist() == [[80, 60]]  # 120 is within its 130
     chances[frozenset(triple)] = 0.01
-    mended = mend_worst(judge, wins, [40, 60, 80, 120], 5)
+    mended = mend_worst(evaluator, wins, [40, 60, 80, 120], 5)
     assert mended.frame[["before", "after"]].values.tolist() == [[120, 80], [80, 60]]
     assert (mended.before["over"], mended.after["over"]) == (0.8, 0)
-    assert len(mend_worst(judge, wins, [40, 60, 80, 120], 1).frame) == 1
+    assert len(mend_worst(evaluator, wins, [40, 60, 80, 120], 1).frame) == 1
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ def test_the_workers_change_nothing_and_idle_constants_stay():
     one, two = (tuning.tune("classical", 2, workers=n) for n in (1, 2))
     assert one == two
     stayed = {name for name, value in zip(tuned.NAMES, one) if value == tuned.UNTUNED[name]}
-    assert {"dora_lost", "wary", "ura"} <= stayed != set(tuned.NAMES)
+    assert {"dora_lost", "claimed_in_riichi", "ura"} <= stayed != set(tuned.NAMES)
 
 
 def test_shares_stay_shares():

@@ -83,7 +83,7 @@ def _wanted(
         both = all_of_them(list(wanted.values()), " with ".join(wanted))
         wanted[both.name] = both
     for pattern in wanted.values():
-        pattern.tape  # noqa: B018  (refuse now what cannot be assembled)
+        pattern.bytecode  # noqa: B018  (refuse now what cannot be assembled)
     return wanted
 
 

@@ -23,7 +23,7 @@ from mjlab.hands.shapes import SEVEN_PAIRS, SHAPES
 from mjlab.rules import features as f
 from mjlab.rules import schema
 from mjlab.rules.patterns import Pattern, all_of_them, find
-from mjlab.rules.record import MAX_TAPE
+from mjlab.rules.record import MAX_BYTECODE
 from mjlab.rules.rulesets import RuleSet, Shapes, shapes_of
 from mjlab.rules.wins import wind
 from mjlab.runs.inputs import Number, whole_number
@@ -112,8 +112,10 @@ def _form(shape: int, slots: list[groups.Slot], setting: Setting) -> Form:
 
 
 def question_of(pattern: Pattern, setting: Setting) -> Question:
-    if len(pattern.tape) > MAX_TAPE:
-        raise ValueError(f"pattern {pattern.name}: it takes over {MAX_TAPE:,} words: simplify it")
+    if len(pattern.bytecode) > MAX_BYTECODE:
+        raise ValueError(
+            f"pattern {pattern.name}: it takes over {MAX_BYTECODE:,} words: simplify it"
+        )
     question, whose = Question(), setting.whose
     for name in ("shapes", "claims", "seat", "round"):
         question[name] = getattr(setting, name)
@@ -124,9 +126,7 @@ def question_of(pattern: Pattern, setting: Setting) -> Question:
     question["reads_pair"] = bool(pattern.reads & _PAIR)
     question["reads_fours"] = f.TILES + 3 in pattern.reads
     question["reads_only_wait"] = (f.WAIT, f.ONLY) in pattern.reads
-    question["tape"][: len(pattern.tape)] = pattern.tape
-    question["forms"][ANY_FORM]["most_claims"] = setting.sets if setting.claims else 0
-    question["forms"][ANY_FORM]["waits"] = f.ANY
+    question["bytecode"][: len(pattern.bytecode)] = pattern.bytecode
     work = Work()
     own_everything(work["wall"])
     for shape, slots in groups.forms(setting.shapes, setting.sets, bool(pattern.reads & _KONGS)):

@@ -143,7 +143,7 @@ def _judge(question: Question, wall: Wall, search: Search, filled: int, at: int)
     waits |= f.CLOSED if bounds.high[f.CHOWS] & wall.closed_chows else 0
     waits |= f.DOUBLE_PAIR if bounds.high[f.PUNGS] else 0
     _bound(bounds, f.WAIT, 0, waits, ANY_ROOM)
-    return judge(question.tape, bounds)
+    return judge(question.bytecode, bounds)
 
 
 @routine
@@ -247,7 +247,7 @@ def possible_claims(question: Question, form: int, wall: Wall, search: Search) -
             _bound(bounds, f.CLAIMS, claims, 0, 0)
             for wait in _WAITS:
                 _bound(bounds, f.WAIT, wait & waits, f.ONLY, 1)
-                if judge(question.tape, bounds) != NEVER:
+                if judge(question.bytecode, bounds) != NEVER:
                     possible |= 1 << claims
                     question.forms[form].waits[int(how != 0)] |= wait
     return possible

@@ -10,7 +10,7 @@ from mjlab.chances.offers.groups import MOST_GROUPS
 from mjlab.hands.shapes import KNITTED_STRAIGHT
 from mjlab.hands.tiles import COPIES, KINDS
 from mjlab.rules.features import ANY, BIT, add_copy
-from mjlab.rules.record import MAX_TAPE
+from mjlab.rules.record import MAX_BYTECODE
 from mjlab.runs.jit import inlined, routine
 from mjlab.runs.layout import Ints, Record, Rows, field
 
@@ -54,7 +54,7 @@ class Question(Record):
     reads_pair: bool  # whether the pair can matter to the pattern
     reads_fours: bool  # whether it asks for all four of a kind
     reads_only_wait: bool
-    tape: Ints = field(np.int64, MAX_TAPE)
+    bytecode: Ints = field(np.int64, MAX_BYTECODE)
 
 
 class Wall(Record):

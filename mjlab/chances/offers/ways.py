@@ -171,7 +171,7 @@ def _shows(question: Question, search: Search, way: Way) -> bool:
     while places:
         place, places = pop_lowest(places)
         exposed = describe_finish(way.reading, place, way.win, only, way.registers)
-        if evaluate(question.tape, 0, way.registers) > 0:
+        if evaluate(question.bytecode, 0, way.registers) > 0:
             return True
         way.reading[place] ^= exposed
     return False

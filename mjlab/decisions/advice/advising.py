@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from mjlab.decisions.advice.evaluator import Asked, Judge, Row, TooLarge, after_risk
+from mjlab.decisions.advice.evaluator import Asked, Evaluator, MoveValue, TooLarge, after_risk
 from mjlab.decisions.advice.graph import KEPT
 from mjlab.decisions.advice.outlook import draws_left
 from mjlab.decisions.advice.spares import reordered
@@ -25,8 +25,8 @@ SEARCHED, QUICKLY_SEARCHED = 2, 1  # the greatest shanten
 
 
 class Moves(NamedTuple):
-    rows: dict[str, Row]
-    ways: dict[tuple[str, str], Row]  # each discard that allows riichi: with it, and silent
+    rows: dict[str, MoveValue]
+    ways: dict[tuple[str, str], MoveValue]  # each discard that allows riichi: with it, and silent
 
 
 def advise(
@@ -67,18 +67,20 @@ def advise(
     asked = Asked(objective == "win", hands_left, exchanges, searched, model)
     while True:
         try:
-            judge = Judge(seen, draws, asked)
-            rows, ways = _moves(judge)
+            evaluator = Evaluator(seen, draws, asked)
+            rows, ways = _moves(evaluator)
             break
         except TooLarge:
             if asked.exchanges > 1:
                 asked = asked._replace(exchanges=asked.exchanges - 1)
             else:
                 asked = asked._replace(searched=asked.searched - 1)
-    estimate = not judge.searches or asked.exchanges < exchanges
+    estimate = not evaluator.searches or asked.exchanges < exchanges
     about = seen, draws, objective, estimate, hands_left
-    place = float(judge.payoffs["place"])
-    return Advice(*about, best_first(rows, asked.to_win), ways, judge.danger, judge.fold, place)
+    place = float(evaluator.payoffs["place"])
+    return Advice(
+        *about, best_first(rows, asked.to_win), ways, evaluator.danger, evaluator.fold, place
+    )
 
 
 def _hands_left(seen: Position, objective: str, given: int | None) -> int | None:
@@ -94,7 +96,7 @@ def _hands_left(seen: Position, objective: str, given: int | None) -> int | None
     return whole_number(left, "hands_left", 0, MAX_HANDS_LEFT)
 
 
-def best_first(rows: dict[str, Row], to_win: bool) -> dict[str, Row]:
+def best_first(rows: dict[str, MoveValue], to_win: bool) -> dict[str, MoveValue]:
     """By merit, and among equals by the other columns. Rounding errors do not decide it."""
     keys = {name: (row.merit(to_win), row.ready, row.gain) for name, row in rows.items()}
     scales = [max(map(abs, column)) or 1 for column in zip(*keys.values())]
@@ -107,17 +109,21 @@ def best_first(rows: dict[str, Row], to_win: bool) -> dict[str, Row]:
     return {name: rows[name] for name in sorted(rows, key=rank)}
 
 
-def _moves(judge: Judge) -> Moves:
-    seen = judge.seen
-    moves = _discards(judge) if seen.discards else Moves({"pass": judge.rows(1 << KEPT)[KEPT]}, {})
+def _moves(evaluator: Evaluator) -> Moves:
+    seen = evaluator.seen
+    moves = (
+        _discards(evaluator)
+        if seen.discards
+        else Moves({"pass": evaluator.rows(1 << KEPT)[KEPT]}, {})
+    )
     for move in seen.options:
         if move.startswith("kong"):
-            moves.rows[move] = _kong(judge, move)
+            moves.rows[move] = _kong(evaluator, move)
         elif move.startswith(("chow", "pung")):
             # A call takes the place of a draw, and so may cost the last one.
-            draws = seen.left // 4 if judge.draws == draws_left(seen) else judge.draws
-            rows = _discards(Judge(after_call(seen, move), draws, judge.asked)).rows
-            discard, row = next(iter(best_first(rows, judge.asked.to_win).items()))
+            draws = seen.left // 4 if evaluator.draws == draws_left(seen) else evaluator.draws
+            rows = _discards(Evaluator(after_call(seen, move), draws, evaluator.asked)).rows
+            discard, row = next(iter(best_first(rows, evaluator.asked.to_win).items()))
             moves.rows[f"{move}, then {discard}"] = row
     return moves
 
@@ -130,35 +136,37 @@ def least_missed_first(seen: Position) -> list[str]:
     return sorted(kinds, key=lambda n: (-CLASS_OF[kinds[n]], pungs[kinds[n]], -shown[kinds[n]]))
 
 
-def discard_rows(judge: Judge, names: list[str], riichi: bool = False) -> dict[str, Row]:
+def discard_rows(
+    evaluator: Evaluator, names: list[str], riichi: bool = False
+) -> dict[str, MoveValue]:
     """As the judge values them, before the spare tiles are reordered."""
     plain = mask_of(kind(name) for name in names if name not in RED_FIVES)
-    found = judge.rows(plain, riichi=riichi) if plain else {}
+    found = evaluator.rows(plain, riichi=riichi) if plain else {}
     return {
-        name: judge.rows(1 << kind(name), riichi=riichi, red=True)[kind(name)]
+        name: evaluator.rows(1 << kind(name), riichi=riichi, red=True)[kind(name)]
         if name in RED_FIVES
         else found[kind(name)]
         for name in names
     }
 
 
-def _discards(judge: Judge) -> Moves:
-    seen, to_win = judge.seen, judge.asked.to_win
+def _discards(evaluator: Evaluator) -> Moves:
+    seen, to_win = evaluator.seen, evaluator.asked.to_win
     names = least_missed_first(seen)
-    rows, ways = reordered(judge, discard_rows(judge, names)), {}
-    declarations = [name for name in names if f"riichi {name}" in seen.options and judge.danger]
-    for name, declared in discard_rows(judge, declarations, riichi=True).items():
+    rows, ways = reordered(evaluator, discard_rows(evaluator, names)), {}
+    declarations = [name for name in names if f"riichi {name}" in seen.options and evaluator.danger]
+    for name, declared in discard_rows(evaluator, declarations, riichi=True).items():
         ways[name, "riichi"], ways[name, "silent"] = declared, rows[name]
         rows[name] = max(declared, rows[name], key=lambda row: row.merit(to_win))
     return Moves(rows, ways)
 
 
-def _kong(judge: Judge, move: str) -> Row:
+def _kong(evaluator: Evaluator, move: str) -> MoveValue:
     """Its replacement is an extra draw. A tile that is added to a pung can be robbed."""
-    seen, tile = judge.seen, kind(move[-2:])
-    natural = judge.danger and judge.draws == draws_left(seen)
-    draws = 1 + ((seen.left - 1) // 4 if natural else judge.draws)
-    row = Judge(after_kong(seen, move), draws, judge.asked, kong=True).rows(1 << KEPT)[KEPT]
-    if judge.danger and seen.hand.counts[tile] == 1:
-        return after_risk(row, judge.danger._risks[tile], judge.outlook["costs"][tile])
+    seen, tile = evaluator.seen, kind(move[-2:])
+    natural = evaluator.danger and evaluator.draws == draws_left(seen)
+    draws = 1 + ((seen.left - 1) // 4 if natural else evaluator.draws)
+    row = Evaluator(after_kong(seen, move), draws, evaluator.asked, kong=True).rows(1 << KEPT)[KEPT]
+    if evaluator.danger and seen.hand.counts[tile] == 1:
+        return after_risk(row, evaluator.danger._risks[tile], evaluator.outlook["costs"][tile])
     return row

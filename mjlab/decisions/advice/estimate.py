@@ -2,7 +2,7 @@
 
 The aims give each discard a chance and a prize, for an ordinary table. The hand is replaced by a
 *ladder* with the same chance: a hand that climbs one step at a time, with the usual number of
-useful tiles at each step, times a speed. A ladder is a graph, so it is valued by the same sweep as
+useful tiles at each step, times a speed. A ladder is a graph, so it is valued by the same backward induction as
 a searched hand, against the opponents as they are.
 
 What is fitted to play is the `Pace`. The aims make too much of the difference between fast hands
@@ -21,13 +21,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mjlab.decisions.advice.graph import KEPT, Edge, Graph, Node
+from mjlab.decisions.advice.graph import KEPT, Edge, Graph, HandNode
 from mjlab.decisions.advice.outlook import FREE, Outlook
 from mjlab.decisions.advice.outs import Outs
 from mjlab.decisions.advice.rates import Pace
-from mjlab.decisions.advice.values import Goal, sweep
+from mjlab.decisions.advice.values import Goal, backward_induction
+from mjlab.decisions.aims.absorption import FARTHEST, hazard_of
 from mjlab.decisions.aims.plans import Plan, typical_win
-from mjlab.decisions.aims.race import FARTHEST, hazard_of
 from mjlab.decisions.aims.tuned import USUAL_USEFUL
 from mjlab.decisions.aims.valuation import Valuation, value_hand
 from mjlab.game.masks import Layers, copies, unseen_of
@@ -106,7 +106,7 @@ def _speed_for(plan: Plan, chance: float, steps: int, hazard: float) -> float:
 
 @routine
 def _match_aims(plan: Plan, valuation: Valuation, ladders: Ladders) -> None:
-    hazard = hazard_of(plan, valuation.race, ladders.steps)
+    hazard = hazard_of(plan, valuation.absorption, ladders.steps)
     for gone in range(KEPT + 1):
         if valuation.wins[gone]:
             ladders.speeds[gone] = _speed_for(plan, valuation.wins[gone], ladders.steps, hazard)
@@ -175,8 +175,8 @@ def climb(goal: Goal, outlook: Outlook, pace: Pace, ladders: Ladders) -> Floats:
     """[ladder, column]. The prizes must be payoffs already, with their `prize_factors` in them."""
     size, none = len(ladders.speeds) * ladders.steps, np.zeros(0, np.int64)
     roots, outs = np.zeros(len(ladders.speeds), np.int64), np.zeros((size, 2), Outs.dtype)
-    graph = Graph(Node.rows(size), Edge.rows(size), roots, none.astype(np.int32), none)
+    graph = Graph(HandNode.rows(size), Edge.rows(size), roots, none.astype(np.int32), none)
     ladders = ladders._replace(speeds=ladders.speeds.copy())
     _pace_ladders(ladders, pace, outlook["draws"])
     _lay_ladders(goal, ladders, graph, outs)
-    return sweep(goal._replace(widening=0.0), outlook, graph, outs)
+    return backward_induction(goal._replace(widening=0.0), outlook, graph, outs)

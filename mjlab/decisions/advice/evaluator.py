@@ -17,7 +17,7 @@ from mjlab.decisions.advice.losers import Settling, settlings
 from mjlab.decisions.advice.outlook import FREE, QUIET, ahead_of, alone_for, outlook_of
 from mjlab.decisions.advice.outs import Outs, Scoring, riichi_now, score_outs
 from mjlab.decisions.advice.payoffs import of_own_win, of_prize, payoffs_of
-from mjlab.decisions.advice.values import GAIN, LOSS, READY, WIN, Goal, sweep
+from mjlab.decisions.advice.values import GAIN, LOSS, READY, WIN, Goal, backward_induction
 from mjlab.decisions.aims.plans import plan_for
 from mjlab.decisions.aims.valuation import Valuation
 from mjlab.decisions.danger.belief import Model
@@ -50,7 +50,7 @@ class Asked(NamedTuple):
     model: Model | None
 
 
-class Row(NamedTuple):
+class MoveValue(NamedTuple):
     ready: float
     win: float
     gain: float
@@ -71,7 +71,7 @@ def is_threat(believed: Danger) -> bool:
     return bool(max(believed._beliefs["ready"]) >= THREAT)
 
 
-class Judge:
+class Evaluator:
     def __init__(
         self,
         seen: Position,
@@ -121,7 +121,9 @@ class Judge:
         self.first: Ladders | None = None  # later ladders keep its steps and its best speed
         self.hopeless = [np.nan] * 4  # the value of a hand with no hope, once it is estimated
 
-    def rows(self, discards: int, *, riichi: bool = False, red: bool = False) -> dict[int, Row]:
+    def rows(
+        self, discards: int, *, riichi: bool = False, red: bool = False
+    ) -> dict[int, MoveValue]:
         """For a mask of kinds, or `KEPT`. With `red`, the one kind is let go as its red five."""
         view, kinds = self.view, kinds_in(discards) if discards < 1 << KEPT else [KEPT]
         if red:
@@ -143,7 +145,7 @@ class Judge:
                     values = self._doubted(values, far[-1], kinds, NEARLY_ALL)
         return {gone: self._row(gone, values[gone].tolist(), barred[gone]) for gone in kinds}
 
-    def without_hope(self, gone: int) -> Row:
+    def without_hope(self, gone: int) -> MoveValue:
         """The row of this discard from an estimated hand, were it unable to win."""
         return self._row(gone, self.hopeless, False)
 
@@ -171,7 +173,9 @@ class Judge:
         at_roots = outs[graph.roots]
         legal = (at_roots["drawn"]["kinds"] | at_roots["claimed"]["kinds"]).any(axis=1)
         barred = (graph.nodes["shanten"][graph.roots] == 0) & ~legal
-        return sweep(self.goal._replace(locked=locked), self.outlook, graph, outs), barred.tolist()
+        return backward_induction(
+            self.goal._replace(locked=locked), self.outlook, graph, outs
+        ), barred.tolist()
 
     def ladders(self, view: View, discards: int, searched: int) -> Ladders:
         """For the aims that lack more than `searched` tiles."""
@@ -226,16 +230,18 @@ class Judge:
             mixed[:, LOSS] = np.maximum(mixed[:, LOSS], 0)
         return mixed
 
-    def _row(self, gone: int, value: list[float], barred: bool) -> Row:
+    def _row(self, gone: int, value: list[float], barred: bool) -> MoveValue:
         (ready, win, gain, loss), (shanten, useful) = value, self.measures[gone]
         tiles = sum(self.unseen[kind] for kind in kinds_in(useful))
         ready = 1.0 if shanten == 0 else ready
         if not self.danger:
-            return Row(ready, win, gain, np.nan, np.nan, gain, shanten, tiles, barred)
+            return MoveValue(ready, win, gain, np.nan, np.nan, gain, shanten, tiles, barred)
         risk = 0.0 if gone == KEPT else float(self.danger._risks[gone])
         cost = 0.0 if gone == KEPT else float(self.outlook["costs"][gone])
         folds = shanten > 0 and gain - loss + self.outlook["fold_next"] < self._next_push()
-        row = Row(ready, win, gain, 0.0, loss, gain - loss, shanten, tiles, barred, bool(folds))
+        row = MoveValue(
+            ready, win, gain, 0.0, loss, gain - loss, shanten, tiles, barred, bool(folds)
+        )
         row = after_risk(row, risk, cost)
         return as_loser(row, self.settlings[gone]) if self.settlings else row
 
@@ -248,15 +254,15 @@ class Judge:
         return self.outlook["turns"]["loss"][QUIET, FREE, 0] / self.rates["dangerous"]
 
 
-def after_risk(row: Row, risk: float, cost: float) -> Row:
+def after_risk(row: MoveValue, risk: float, cost: float) -> MoveValue:
     """The row, when a tile must first pass that deals in with this chance and expected cost."""
     safe = 1 - risk
     gain, loss = safe * row.gain, cost + safe * row.loss
     ready = row.ready if row.shanten == 0 else safe * row.ready
-    return Row(ready, safe * row.win, gain, risk, loss, gain - loss, *row[6:])
+    return MoveValue(ready, safe * row.win, gain, risk, loss, gain - loss, *row[6:])
 
 
-def as_loser(row: Row, settling: Settling) -> Row:
+def as_loser(row: MoveValue, settling: Settling) -> MoveValue:
     """The row, with what the losers pay each other whenever the hand does not win."""
     gain = row.gain + (1 - row.win) * settling.received
     loss = row.loss + (1 - row.win) * settling.paid

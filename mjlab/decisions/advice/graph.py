@@ -33,7 +33,7 @@ _TILE_KEYS, _MELD_KEYS, _EXCHANGE_KEYS = np.random.RandomState(0).randint(
 )
 
 
-class Node(Record):
+class HandNode(Record):
     counts: Ints = field(np.uint8, KINDS)  # the concealed tiles
     melds: Ints = field(np.int16, MAX_MELDS)  # those claimed since the root
     claims: int = field(np.int8)  # how many they are
@@ -57,7 +57,7 @@ class Edge(Record):
 
 
 class Graph(NamedTuple):
-    nodes: Rows[Node]
+    nodes: Rows[HandNode]
     edges: Rows[Edge]
     roots: Ints  # the node after each discard, or NONE
     slots: Ints  # a hash table by key, of each node's number plus 1
@@ -75,7 +75,7 @@ class Reach(NamedTuple):
 
 
 @inlined
-def tiles_in(node: Node, kind: int) -> int:
+def tiles_in(node: HandNode, kind: int) -> int:
     """The node's copies of a kind, in its concealed tiles and its new melds."""
     held = np.int64(node.counts[kind])
     for place in range(node.claims):
@@ -84,20 +84,20 @@ def tiles_in(node: Node, kind: int) -> int:
 
 
 @inlined
-def copies_left(view: View, node: Node, kind: int) -> int:
+def copies_left(view: View, node: HandNode, kind: int) -> int:
     """The copies still unseen, for a hand that has come from the view's own."""
     held = max(int(np.int64(view.own.counts[kind])), tiles_in(node, kind))
     return int(4 - np.int64(view.public.seen[kind]) - held)
 
 
 @inlined
-def may_wait_silently(node: Node) -> bool:
+def may_wait_silently(node: HandNode) -> bool:
     """Silence is weighed against riichi now and one turn on. Further ahead, a hand declares."""
     return node.depth <= 1
 
 
 @routine
-def _node_after(view: View, graph: Graph, drawn: Node, gone: int, exchanges: int) -> int:
+def _node_after(view: View, graph: Graph, drawn: HandNode, gone: int, exchanges: int) -> int:
     """The number of the node that is `drawn` without one tile. It is added, if it is new.
 
     The scratch holds the shanten and the useful kinds after each of `drawn`'s discards.
@@ -119,7 +119,7 @@ def _node_after(view: View, graph: Graph, drawn: Node, gone: int, exchanges: int
 
 
 @inlined
-def _copy_hand(target: Node, source: Node) -> None:
+def _copy_hand(target: HandNode, source: HandNode) -> None:
     for kind in range(KINDS):
         target.counts[kind] = source.counts[kind]
     for place in range(MAX_MELDS):
@@ -128,7 +128,7 @@ def _copy_hand(target: Node, source: Node) -> None:
 
 
 @routine
-def _plant(view: View, reach: Reach, graph: Graph, drawn: Node) -> None:
+def _plant(view: View, reach: Reach, graph: Graph, drawn: HandNode) -> None:
     """Make the roots."""
     for kind in range(KINDS):
         drawn.counts[kind] = view.own.counts[kind]
@@ -149,7 +149,9 @@ def _plant(view: View, reach: Reach, graph: Graph, drawn: Node) -> None:
 
 
 @routine
-def _take_tile(view: View, graph: Graph, node: Node, drawn: Node, kind: int, meld: int) -> None:
+def _take_tile(
+    view: View, graph: Graph, node: HandNode, drawn: HandNode, kind: int, meld: int
+) -> None:
     """Add the edges for a tile that is drawn or, unless `meld` is NONE, claimed for that set."""
     scratch, way, barred = view.scratch, BY_DRAW, 1 << kind
     _copy_hand(drawn, node)
@@ -180,7 +182,7 @@ def _take_tile(view: View, graph: Graph, node: Node, drawn: Node, kind: int, mel
 
 
 @inlined
-def _take_claims(view: View, graph: Graph, node: Node, drawn: Node, kind: int) -> None:
+def _take_claims(view: View, graph: Graph, node: HandNode, drawn: HandNode, kind: int) -> None:
     if node.counts[kind] >= 2:
         _take_tile(view, graph, node, drawn, kind, kind | PUNG)
     if kind < HONORS:
@@ -191,7 +193,7 @@ def _take_claims(view: View, graph: Graph, node: Node, drawn: Node, kind: int) -
 
 
 @routine
-def _grow(view: View, reach: Reach, graph: Graph, drawn: Node) -> bool:
+def _grow(view: View, reach: Reach, graph: Graph, drawn: HandNode) -> bool:
     """Lay out the graph, with `drawn` as room for a hand before its discard. True if it fits."""
     unseen, sizes, number = unseen_of(view.public, view.own)[0], graph.sizes, 0
     _plant(view, reach, graph, drawn)
@@ -225,12 +227,12 @@ def _grow(view: View, reach: Reach, graph: Graph, drawn: Node) -> bool:
 def graph_of(view: View, reach: Reach, room: int) -> Graph | None:
     """None if it needs room for more nodes than this, which is a power of two."""
     graph = Graph(
-        np.empty(room, Node.dtype),
+        np.empty(room, HandNode.dtype),
         np.empty(EDGES_A_NODE * room, Edge.dtype),
         np.full(KINDS + 1, NONE, np.int64),
         np.zeros(2 * room, np.int32),
         np.zeros(2, np.int64),
     )
-    if not _grow(view, reach, graph, Node()):
+    if not _grow(view, reach, graph, HandNode()):
         return None
     return graph._replace(nodes=graph.nodes[: graph.sizes[0]])

@@ -30,8 +30,8 @@ class Opponent(Record):
     stakes: Floats = field(np.float64, KINDS)
     # The working: see `price_wins`, and `outlook.py`
     dealt_in: Floats = field(np.float64, 2)  # by its stake, and by its riichi stake
-    drawn_toll: Floats = field(np.float64, 2)
-    claimed_toll: Floats = field(np.float64, 2)
+    drawn_payment: Floats = field(np.float64, 2)
+    claimed_payment: Floats = field(np.float64, 2)
     silently_ready: float
 
 
@@ -67,25 +67,25 @@ def price_wins(view: View, payoffs: Payoffs, one: Opponent, deposit: int) -> Non
         believed = one.riichi_stake if later else one.stake
         plain, grown = Stake(believed, 0.0), Stake(believed, one.growth)
         one.dealt_in[later] = -of_their_win(rules, payoffs, plain, one.seat, seat, deposit)
-        one.drawn_toll[later] = -of_their_win(rules, payoffs, grown, one.seat, NONE, deposit)
-        one.claimed_toll[later] = 0
+        one.drawn_payment[later] = -of_their_win(rules, payoffs, grown, one.seat, NONE, deposit)
+        one.claimed_payment[later] = 0
         for other in range(4):
             if other != seat and other != one.seat:
                 payoff = of_their_win(rules, payoffs, grown, one.seat, other, deposit)
-                one.claimed_toll[later] -= payoff / 2
+                one.claimed_payment[later] -= payoff / 2
 
 
 @inlined
 def chance_of_ready(rates: Rates, one: Opponent, period: int, any_riichi: int) -> float:
     """In a turn, and in silence."""
     usual = max(rates.gets_ready[period], rates.melded[one.claims])
-    return usual * rates.stalled[period] if any_riichi else usual
+    return usual * rates.ready_vs_riichi[period] if any_riichi else usual
 
 
 @inlined
 def chance_of_riichi(rates: Rates, period: int, any_riichi: int) -> float:
     """In a turn, for an opponent who may."""
-    return rates.declares[period] * (rates.cowed if any_riichi else 1.0)
+    return rates.declares[period] * (rates.declares_vs_riichi if any_riichi else 1.0)
 
 
 @inlined
@@ -97,6 +97,6 @@ def wins_if_ready(rates: Rates, one: Opponent, later: int, period: int) -> tuple
     riichi = later | one.declared
     drawn, freely = rates.self_draws[riichi], rates.others_deal_in[riichi] / 2
     claimed = one.others_declared * drawn
-    claimed += (2 - one.others_declared) * freely * rates.careless[period]
+    claimed += (2 - one.others_declared) * freely * rates.claimed_by_period[period]
     hit = min(one.hit, SUREST_WIN / (drawn + claimed))
     return hit * drawn, hit * claimed

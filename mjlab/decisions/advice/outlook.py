@@ -41,7 +41,7 @@ class Turn(Record):
     declares: float  # the chance that one newly declares riichi
     deposit: float  # that of a riichi since the position, which goes with the seat's own win
     ends: float  # the chance that one wins, by a draw or on another's discard,
-    toll: float  # and what that costs the seat
+    payment: float  # and what that costs the seat
     risk: float  # the chance that the seat's own discard deals in,
     loss: float  # and that chance times its cost
     fold: float  # the expected loss from giving up at its discard; inf where that is not allowed
@@ -113,7 +113,9 @@ def _threaten(
     """Add an opponent who is ready with this chance: as it is, or by a `later` riichi."""
     (drawn, claimed), first = wins, (1 - turn.ends) * ready
     turn.ends += first * (drawn + claimed)
-    turn.toll += first * (drawn * one.drawn_toll[later] + claimed * one.claimed_toll[later])
+    turn.payment += first * (
+        drawn * one.drawn_payment[later] + claimed * one.claimed_payment[later]
+    )
     # Waits lie in hands more than in the wall, so the seat draws one as seldom as its owner does.
     hit = ready * drawn
     new = drawn * (ready if later else max(ready - one.ready, 0.0)) * (1 - turn.risk)
@@ -136,7 +138,7 @@ def _lay_turns(
         turn, period = turns[made], period_of(ahead.turn + made)
         moves = ahead.last_moves if made == ahead.draws else 3 if made else ahead.moves
         turn.discards = moves / 3
-        turn.offers = turn.discards * rates.careless[period]
+        turn.offers = turn.discards * rates.claimed_by_period[period]
         declares = turn.discards * chance_of_riichi(rates, period, any_riichi)
         for one in opponents:
             grows = turn.discards * chance_of_ready(rates, one, period, any_riichi)
@@ -151,7 +153,7 @@ def _lay_turns(
                 _threaten(turn, one, 1, declared, wins_if_ready(rates, one, 1, period))
             elif one.may_declare:
                 turn.declares += (1 - turn.declares) * declares
-        turn.toll /= max(turn.ends, 1e-300)
+        turn.payment /= max(turn.ends, 1e-300)
         turn.ends *= turn.discards
 
 
@@ -159,7 +161,7 @@ def _lay_turns(
 def _last_loss(outlook: Outlook, state: int) -> float:
     """What a hand that is not ready expects to pay after its last discard."""
     turn = outlook.turns[state, FREE, outlook.draws]
-    return turn.ends * turn.toll + (1 - turn.ends) * outlook.if_not[state]
+    return turn.ends * turn.payment + (1 - turn.ends) * outlook.if_not[state]
 
 
 @routine
@@ -185,7 +187,7 @@ def _lay_folds(outlook: Outlook, rates: Rates, costs: Floats, risks: Floats) -> 
                 later = cost + (1 - risk) * later
                 if made == start:
                     turn.fold = later
-                later += turn.ends * (turn.toll - later)
+                later += turn.ends * (turn.payment - later)
                 if state == THREATENED:
                     threatened = later
                 else:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mjlab.decisions.advice.graph import Graph, Node, copies_left, may_wait_silently, tiles_in
+from mjlab.decisions.advice.graph import Graph, HandNode, copies_left, may_wait_silently, tiles_in
 from mjlab.decisions.advice.outlook import FREE, LOCKED
 from mjlab.decisions.advice.payoffs import Payoffs, of_own_win
 from mjlab.decisions.advice.rates import Rates
@@ -48,7 +48,7 @@ def riichi_now(view: View) -> int:
 
 
 @inlined
-def _red_fives_drawn(view: View, node: Node, winning: int) -> float:
+def _red_fives_drawn(view: View, node: HandNode, winning: int) -> float:
     """How many of the fives that the hand has gained since the root are expected to be red."""
     public, own, reds = view.public, view.own, 0.0
     for five in range(4, HONORS * view.rules.wall_red_fives, 9):
@@ -73,17 +73,17 @@ def _payoff(view: View, payoffs: Payoffs, self_drawn: bool, luck: float) -> floa
 
 
 @inlined
-def _let_go_in_riichi(view: View, wary: float) -> float:
+def _let_go_in_riichi(view: View, claimed_in_riichi: float) -> float:
     """What the seat's riichi leaves of its wins on discards. Others in riichi cannot be wary."""
     share = 0.0
     for seat in range(4):
         if seat != view.own.seat:
-            share += 1.0 if view.public.riichi[seat] else wary
+            share += 1.0 if view.public.riichi[seat] else claimed_in_riichi
     return share / 3
 
 
 @routine
-def _score(view: View, later: View, scoring: Scoring, node: Node, how: int, wins: Wins) -> None:
+def _score(view: View, later: View, scoring: Scoring, node: HandNode, how: int, wins: Wins) -> None:
     """Fill in the wins of the node's hand, which is laid out in `later`."""
     rates, waits, self_drawn = scoring.rates, node.useful, (how & SELF_DRAW) != 0
     declared = scoring.opposed and (how & RIICHI) != 0
@@ -101,7 +101,11 @@ def _score(view: View, later: View, scoring: Scoring, node: Node, how: int, wins
             tiles *= rates.drawn_win[CLASS_OF[kind]]
         elif not self_drawn:
             tiles *= rates.claimed_win[CLASS_OF[kind]]
-            tiles *= _let_go_in_riichi(view, rates.wary[CLASS_OF[kind]]) if declared else 1.0
+            tiles *= (
+                _let_go_in_riichi(view, rates.claimed_in_riichi[CLASS_OF[kind]])
+                if declared
+                else 1.0
+            )
         wins.kinds |= 1 << kind
         wins.tiles += tiles
         wins.gain += tiles * _payoff(later, scoring.payoffs, self_drawn, luck)
@@ -109,7 +113,7 @@ def _score(view: View, later: View, scoring: Scoring, node: Node, how: int, wins
 
 
 @inlined
-def _lay_out(view: View, node: Node, later: View) -> int:
+def _lay_out(view: View, node: HandNode, later: View) -> int:
     """Make `later` hold the node's hand. Returns the kinds that it has let go since the root."""
     public, seat, thrown = view.public, view.own.seat, 0
     for kind in range(KINDS):

@@ -39,9 +39,11 @@ class Rates(Record):
     # The opponents
     gets_ready: Floats = field(np.float64, PERIODS)  # a seat's chance each turn, without riichi,
     melded: Floats = field(np.float64, MOST_CLAIMS + 1)  # or by its claims, if that is more
-    stalled: Floats = field(np.float64, PERIODS)  # what is left of that once anyone is in riichi
+    ready_vs_riichi: Floats = field(
+        np.float64, PERIODS
+    )  # what is left of that once anyone is in riichi
     declares: Floats = field(np.float64, PERIODS)  # a concealed seat's chance each turn,
-    cowed: float  # and what is left of that
+    declares_vs_riichi: float  # and what is left of that
     # A seat's wins, silent and in riichi, for each that one random tile a turn would give it
     self_draws: Floats = field(np.float64, 2)
     others_deal_in: Floats = field(np.float64, 2)  # on two seats' discards
@@ -56,8 +58,10 @@ class Rates(Record):
     # Its wins, for each that one random tile a turn would give it: by draw, and on discards
     drawn_win: Floats = field(np.float64, len(CLASSES))
     claimed_win: Floats = field(np.float64, len(CLASSES))
-    wary: Floats = field(np.float64, len(CLASSES))  # what is left of the latter in riichi,
-    careless: Floats = field(np.float64, PERIODS)  # and their factor as the hand goes on
+    claimed_in_riichi: Floats = field(
+        np.float64, len(CLASSES)
+    )  # what is left of the latter in riichi,
+    claimed_by_period: Floats = field(np.float64, PERIODS)  # and their factor as the hand goes on
     ura: float  # the han that ura dora and ippatsu add to a riichi
     pace: Pace
     ranking: Floats = field(np.float64, 2, len(TRAITS))  # their weights, nearer and farther

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from mjlab.decisions.advice.evaluator import Row
+from mjlab.decisions.advice.evaluator import MoveValue
 from mjlab.decisions.danger.risk import amount
 from mjlab.game.position import Position
 from mjlab.runs.display import counted
@@ -15,8 +15,8 @@ PUSH = 0.02  # a tile is no part of a fold if it deals in so much more often tha
 class Reasons(NamedTuple):
     position: Position
     objective: str
-    rows: dict[str, Row]  # the best first
-    ways: dict[tuple[str, str], Row]
+    rows: dict[str, MoveValue]  # the best first
+    ways: dict[tuple[str, str], MoveValue]
     place: float
 
     def explain(self, name: str, draws: int) -> str:
@@ -31,7 +31,7 @@ class Reasons(NamedTuple):
             return None
         return "riichi" if self.ways[name, "riichi"] is self.rows[name] else "silent"
 
-    def _leaves(self, name: str, row: Row) -> str:
+    def _leaves(self, name: str, row: MoveValue) -> str:
         if name in self.position.discards:
             way = {"riichi": " with riichi", "silent": " without riichi", None: ""}[self._way(name)]
             move = f"Discard {name}{way}"
@@ -48,7 +48,7 @@ class Reasons(NamedTuple):
         distance = f"{row.shanten} from ready" if row.shanten else "ready"
         return f"{move}: {distance}, with {counted(row.useful, 'useful tile')}."
 
-    def _worth(self, row: Row, draws: int) -> str:
+    def _worth(self, row: MoveValue, draws: int) -> str:
         if math.isnan(row.loss):
             within = counted(draws, "draw")
             return f"It wins {row.win:.1%} in {within}, and expects to gain {amount(row.gain)}."
@@ -62,7 +62,7 @@ class Reasons(NamedTuple):
         worth = f"is worth {amount(row.ev)} after paying {amount(row.loss)}"
         return f"It {', '.join(chances)}, and {worth}."
 
-    def _rival(self, name: str) -> tuple[str, Row] | None:
+    def _rival(self, name: str) -> tuple[str, MoveValue] | None:
         """The best move; or for that one, the next best. A fold is set against playing on."""
         (first, best), *others = self.rows.items()
         if name != first:
@@ -76,7 +76,7 @@ class Reasons(NamedTuple):
         to_win = self.objective == "win"
         return max(rivals, key=lambda rival: rival[1].merit(to_win), default=None)
 
-    def _compare(self, row: Row, name: str, rival: Row) -> str:
+    def _compare(self, row: MoveValue, name: str, rival: MoveValue) -> str:
         to_win, name = self.objective == "win", "passing" if name == "pass" else name
         lead = row.merit(to_win) - rival.merit(to_win)
         at_stake = row.win if to_win else max(abs(row.gain), abs(row.ev))
@@ -91,7 +91,7 @@ class Reasons(NamedTuple):
             return f"That beats {name} by {margin}, because it {self._reason(row, rival)}."
         return f"That is {margin} behind {name}, which {self._reason(rival, row)}."
 
-    def _reason(self, better: Row, worse: Row) -> str:
+    def _reason(self, better: MoveValue, worse: MoveValue) -> str:
         """The largest part of the lead. A win also spares later payments, and is credited so."""
         size = (better.gain + worse.gain) / (better.win + worse.win or 1)
         often = (better.win - worse.win) * size

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mjlab.decisions.advice.graph import BY_CHOW, Graph, Node
+from mjlab.decisions.advice.graph import BY_CHOW, Graph, HandNode
 from mjlab.decisions.advice.outlook import FREE, LOCKED, QUIET, THREATENED, Outlook, Turn
 from mjlab.decisions.advice.outs import Outs, Wins
 from mjlab.decisions.advice.rates import Rates
@@ -70,7 +70,7 @@ def _discard(goal: Goal, turn: Turn, after: Value) -> Value:
 
 
 @inlined
-def _hiding(goal: Goal, node: Node, made: int) -> float:
+def _hiding(goal: Goal, node: HandNode, made: int) -> float:
     """How many tiles a ready hand's outs lie among: those that have come meanwhile were not outs.
 
     At a table four come each turn. The turns so far are shared evenly between waiting, and each of
@@ -88,7 +88,7 @@ def _won(turn: Turn, wins: Wins) -> Value:
 @inlined
 def _wait(turn: Turn, outs: Outs, hiding: float, value: Value) -> Value:
     """Before the seat's turn comes, a discard may win for it, or an opponent may win."""
-    value = _move(value, turn.ends, (0.0, 0.0, 0.0, turn.toll), value)
+    value = _move(value, turn.ends, (0.0, 0.0, 0.0, turn.payment), value)
     passes = 1 - min(turn.offers * outs.claimed.tiles / (3 * hiding), 1.0)
     return _move(value, 1 - passes * passes * passes, _won(turn, outs.claimed), value)
 
@@ -148,7 +148,9 @@ def _stand(goal: Goal, turn: Turn, outs: Outs, hiding: float, stay: Value) -> Va
 
 
 @inlined
-def _finish(goal: Goal, outlook: Outlook, outs: Outs, when: tuple[int, int], node: Node) -> Value:
+def _finish(
+    goal: Goal, outlook: Outlook, outs: Outs, when: tuple[int, int], node: HandNode
+) -> Value:
     """The value after the seat's last discard. `when` is the state, and FREE or LOCKED."""
     state, way = when
     value = 0.0, 0.0, 0.0, outlook.if_not[state]
@@ -159,7 +161,9 @@ def _finish(goal: Goal, outlook: Outlook, outs: Outs, when: tuple[int, int], nod
 
 
 @inlined
-def _keep(sheets: Sheets, when: tuple[int, int], node: Node, number: int, value: Value) -> Value:
+def _keep(
+    sheets: Sheets, when: tuple[int, int], node: HandNode, number: int, value: Value
+) -> Value:
     value = 1.0 if node.shanten == 0 else value[READY], value[WIN], value[GAIN], value[LOSS]
     for column in range(4):
         sheets.values[when[0], when[1], number, column] = value[column]
@@ -167,11 +171,11 @@ def _keep(sheets: Sheets, when: tuple[int, int], node: Node, number: int, value:
 
 
 @routine
-def _sweep(goal: Goal, outlook: Outlook, graph: Graph, sheets: Sheets, locked: Floats) -> None:
+def _induct(goal: Goal, outlook: Outlook, graph: Graph, sheets: Sheets, locked: Floats) -> None:
     """Fill in the values, from the last turn back. A turn goes:
 
     1. An opponent may declare riichi, which makes the table THREATENED.
-    2. Another's discard may win for the seat; or else an opponent may win, and the toll is paid.
+    2. Another's discard may win for the seat; or else an opponent may win, and the payment is paid.
     3. The seat claims a tile, if one is offered that is better than a draw; or else it draws. An
        out wins. Any other tile is kept if some discard after it leaves a better hand.
     4. If its discard is dangerous, it may fold instead. Otherwise that may deal in.
@@ -215,9 +219,9 @@ def _sweep(goal: Goal, outlook: Outlook, graph: Graph, sheets: Sheets, locked: F
                 sheets.merits[state, made, number] = _merit(value, goal.to_win)
 
 
-def sweep(goal: Goal, outlook: Outlook, graph: Graph, outs: Rows[Outs]) -> Floats:
+def backward_induction(goal: Goal, outlook: Outlook, graph: Graph, outs: Rows[Outs]) -> Floats:
     """The value at each of the graph's roots, as [root, column]; NaN where there is none."""
     shape = 1 + outlook["may_be_threatened"], outlook["draws"] + 1, len(graph.nodes)
     sheets = Sheets(outs, np.empty((*shape, 4)), np.empty(shape))
-    _sweep(goal, outlook, graph, sheets, np.empty((2, len(graph.nodes), 4)))
+    _induct(goal, outlook, graph, sheets, np.empty((2, len(graph.nodes), 4)))
     return np.where(graph.roots[:, None] == NONE, np.nan, sheets.values[QUIET, 0, graph.roots])

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from mjlab.decisions.advice.evaluator import Row
+from mjlab.decisions.advice.evaluator import MoveValue
 from mjlab.decisions.advice.reasons import Reasons
 from mjlab.decisions.danger.risk import Danger, amount
 from mjlab.game.position import Position
@@ -24,8 +24,8 @@ class Advice:
     objective: str
     estimate: bool  # the hand was too far from ready for the whole search
     hands_left: int | None  # the deals after this one, if the objective is place
-    _rows: dict[str, Row]  # the best first
-    _ways: dict[tuple[str, str], Row]
+    _rows: dict[str, MoveValue]  # the best first
+    _ways: dict[tuple[str, str], MoveValue]
     _danger: Danger | None
     _fold: float
     _place: float  # expected, as the scores stand
@@ -44,7 +44,7 @@ class Advice:
         index = pd.MultiIndex.from_tuples(self._ways, names=["discard", "way"])
         return self._frame(list(self._ways.values()), index)
 
-    def _frame(self, rows: list[Row], index: pd.Index) -> pd.DataFrame:
+    def _frame(self, rows: list[MoveValue], index: pd.Index) -> pd.DataFrame:
         frame = pd.DataFrame([row[: len(COLUMNS)] for row in rows], index, COLUMNS)
         return frame.assign(place=self._place - frame.ev) if self.objective == "place" else frame
 
@@ -73,7 +73,7 @@ class Advice:
             f"riichi {first}" if self._ways.get((first, "riichi")) is row else first.split(",")[0]
         )
 
-    def value_of(self, move: str) -> Row:
+    def value_of(self, move: str) -> MoveValue:
         """The row of one of the position's options, such as "3z", "riichi 3z" or "pung"."""
         discard = move.removeprefix("riichi ")
         if (discard, "riichi") in self._ways:

@@ -50,7 +50,7 @@ def counts_of(hands: Array) -> Array:
 
 
 @routine
-def _show(tape: Array, hands: Array, win: WinRecord, sheet: Sheet, out: Array) -> None:
+def _show(bytecode: Array, hands: Array, win: WinRecord, sheet: Sheet, out: Array) -> None:
     reading = sheet.reading
     for row in range(len(hands)):
         for kind in range(KINDS):
@@ -67,14 +67,14 @@ def _show(tape: Array, hands: Array, win: WinRecord, sheet: Sheet, out: Array) -
         if most <= 4:
             describe_win(win, sheet.registers)
             describe_sets(reading, ALL_PLACES, sheet.registers)
-            out[row] = evaluate(tape, 0, sheet.registers) > 0
+            out[row] = evaluate(bytecode, 0, sheet.registers) > 0
 
 
-def _shows(tape: Array, hands: Array, seat: int, round: int) -> Array:
+def _shows(bytecode: Array, hands: Array, seat: int, round: int) -> Array:
     """1 if a hand shows the pattern, 0 if not, and NONE if it needs a fifth copy."""
     win, out = WinRecord(), np.empty(hands.shape[:-1], np.int8)
     win["melds"], win["seat"], win["round"] = NONE, seat, round
-    _show(tape, hands.reshape(-1, PAIR + 1), win, Sheet(), out.reshape(-1))
+    _show(bytecode, hands.reshape(-1, PAIR + 1), win, Sheet(), out.reshape(-1))
     return out
 
 
@@ -138,8 +138,8 @@ def _covers(allowed: Array, hands: Array, sets: int) -> Array:
     return fits.all(axis=2).any(axis=1) & (allowed[PAIR, hands[:, PAIR]] != 0)
 
 
-def _search(tape: Array, sets: int, seat: int, round: int, seeds: Array) -> dict[str, Array]:
-    shows = functools.partial(_shows, tape, seat=seat, round=round)
+def _search(bytecode: Array, sets: int, seat: int, round: int, seeds: Array) -> dict[str, Array]:
+    shows = functools.partial(_shows, bytecode, seat=seat, round=round)
     hands = np.concatenate([pool(sets, True), seeds])
     hands = hands[shows(hands) == 1][:400]
     hands = np.concatenate([hands, _relatives(hands[:10])])
@@ -165,8 +165,8 @@ def aims_of(pattern: Pattern, sets: int, seeds: bytes = b"") -> list[tuple[Array
     known = np.frombuffer(seeds, np.int16).reshape(-1, PAIR + 1)
     for seat in range(4) if by_seat else [1]:
         for round in range(4) if by_round else [0]:
-            key = hashlib.sha256(pattern.tape.tobytes() + bytes([sets, seat, round]) + seeds)
-            search = functools.partial(_search, pattern.tape, sets, seat, round, known)
+            key = hashlib.sha256(pattern.bytecode.tobytes() + bytes([sets, seat, round]) + seeds)
+            search = functools.partial(_search, pattern.bytecode, sets, seat, round, known)
             found = cached_arrays(__name__, key.hexdigest()[:24], search)
             where = np.zeros((4, 4), bool)
             where[seat if by_seat else slice(4), round if by_round else slice(4)] = True

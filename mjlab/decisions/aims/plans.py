@@ -46,7 +46,7 @@ class Aim(Record):
 
 
 class Plan(Record):
-    chased: int  # where the chased pattern's tape starts, or NONE
+    chased: int  # where the chased pattern's bytecode starts, or NONE
     typical: int  # the total of an ordinary legal win
     basic_points: int  # and its basic points
     # A win collects its worth times a multiple, plus an extra: for a non-dealer, and the dealer.
@@ -295,7 +295,7 @@ def _chasing(rules: RuleSet, chased: str, aims: list[Aim]) -> list[Aim]:
         patterns={name: None for name in rules.entries if name != chased} | {chased: 1},
         **{"combine": "sum", "minimum": 0, "limit": 0, "limit_hands_from": 0},
     )
-    judge, kept = _Appraiser(only), []
+    evaluator, kept = _Appraiser(only), []
     for aim in aims:
         if aim["shapes"] != shapes.STANDARD:
             counts = _special(aim["shapes"], aim["allowed"])
@@ -304,7 +304,7 @@ def _chasing(rules: RuleSet, chased: str, aims: list[Aim]) -> list[Aim]:
             continue
         else:
             counts = counts_of(pool(rules.settings["sets"], False))
-        if (judge.totals(_wins(counts)) > 0).mean() > 0.2:
+        if (evaluator.totals(_wins(counts)) > 0).mean() > 0.2:
             kept.append(aim)
     if not kept:
         raise ValueError(f"found no hand that shows {entry.pattern.name}: give it an example")

@@ -1,6 +1,6 @@
 """Pick the few aims that are worth a close look, from a plan's hundreds.
 
-An aim's *promise* is its prize × a rough chance for each tile that it lacks. Every aim gets a
+An aim's *rough value* is its prize × a rough chance for each tile that it lacks. Every aim gets a
 hopeful guess from a few bit counts. Only the best guess so far is checked against the hand's sets.
 """
 
@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mjlab.decisions.aims.plans import MAX_AIMS, Aim, Plan, typical_gain
-from mjlab.decisions.aims.shortfall import Shortfall, Tiles, shortfall, with_melds
+from mjlab.decisions.aims.shortfall import Shortfall, Supply, shortfall, with_melds
 from mjlab.game.masks import Layers, copies
 from mjlab.game.view import View, sets_left
 from mjlab.hands.kernels import distance
@@ -25,24 +25,24 @@ MOST_OUTSIDE = 6  # and must have a use for all but so many of the hand's
 # [wide, tiles]: the rough chance to get so many missing tiles, of few kinds or of many.
 STEPS = powers(np.array([0.36, 0.6]), 40).T.copy()
 WIDE_FROM = 6  # useful tiles for each one missing, above which they count as many
-BELOW_MINIMUM = 0.05  # what is left of the promise of an aim that may not be legal
+BELOW_MINIMUM = 0.05  # what is left of the rough value of an aim that may not be legal
 
 
 class Outline(NamedTuple):
     """What the screen knows of a hand."""
 
-    tiles: Tiles
+    tiles: Supply
     shanten: int
     dora: int  # held, with red fives
     stake: float  # what any win is worth for stopping the others
 
 
 class Shortlist(Record):
-    faint: float  # an aim needs this share of the best one's promise
-    best: float  # the highest promise among the aims taken so far
+    faint: float  # an aim needs this share of the best one's rough value
+    best: float  # the highest rough value among the aims taken so far
     size: int
     numbers: Ints = field(np.int64, MAX_AIMS)  # of the aims in the plan
-    promises: Floats = field(np.float64, MAX_AIMS)
+    rough_values: Floats = field(np.float64, MAX_AIMS)
     checked: Ints = field(np.int64, MAX_AIMS)  # 1 or 0
 
 
@@ -61,7 +61,7 @@ class Gap(NamedTuple):
 
 
 @inlined
-def _promise(view: View, plan: Plan, aim: Aim, hand: Outline, gap: Gap) -> float:
+def _rough_value(view: View, plan: Plan, aim: Aim, hand: Outline, gap: Gap) -> float:
     seat = view.own.seat
     total = aim.hoped[int(view.public.claims[seat] > 0)]
     prize = typical_gain(view.rules, plan, seat, total + hand.dora) + hand.stake
@@ -88,7 +88,7 @@ def _guess(view: View, plan: Plan, aim: Aim, hand: Outline, whole: Layers, sure:
     outside = copies(~aim.allowed, hand.tiles.held)
     fits = aim.applies[view.own.seat, view.public.round] * (outside <= MOST_OUTSIDE)
     gap = Gap(short, aim.loose, _free_tiles(hand, short, outside), sure)
-    return fits * _promise(view, plan, aim, hand, gap)
+    return fits * _rough_value(view, plan, aim, hand, gap)
 
 
 @routine
@@ -102,7 +102,7 @@ def _check(view: View, plan: Plan, aim: Aim, hand: Outline, bound: Shortfall) ->
             return 0.0
         free = max(distance(view.tables, view.own.counts, view.rules.sets, aim.shapes), outside) + 2
     wide = int(copies(bound.useful, hand.tiles.unseen) > WIDE_FROM * bound.missing)
-    return _promise(view, plan, aim, hand, Gap(bound.missing, wide, free, bound.sure))
+    return _rough_value(view, plan, aim, hand, Gap(bound.missing, wide, free, bound.sure))
 
 
 @routine
@@ -118,11 +118,11 @@ def screen(view: View, plan: Plan, hand: Outline, shortlist: Shortlist) -> None:
     best = 0.0
     if _guess(view, plan, plainest, hand, whole, sure):
         best = _check(view, plan, plainest, hand, shortfall(view, plan, plainest, hand.tiles))
-    shortlist.numbers[0], shortlist.promises[0] = 0, np.inf if best else 0.0
+    shortlist.numbers[0], shortlist.rough_values[0] = 0, np.inf if best else 0.0
     shortlist.checked[0], size = 1, 1
     for number in range(1, plan.size):
         guess = _guess(view, plan, plan.aims[number], hand, whole, sure)
-        shortlist.numbers[size], shortlist.promises[size] = number, guess
+        shortlist.numbers[size], shortlist.rough_values[size] = number, guess
         shortlist.checked[size] = 0
         size += guess > shortlist.faint * best
     shortlist.best, shortlist.size = best, size
@@ -134,17 +134,17 @@ def take_best(view: View, plan: Plan, hand: Outline, shortlist: Shortlist) -> Ta
     while True:
         row, guess = NONE, shortlist.faint * shortlist.best
         for other in range(shortlist.size):
-            if shortlist.promises[other] > guess:
-                row, guess = other, shortlist.promises[other]
+            if shortlist.rough_values[other] > guess:
+                row, guess = other, shortlist.rough_values[other]
         if row == NONE:
             return Taken(NONE, Shortfall(NONE, 0, hand.tiles.held, 0, 1.0, 0))
         aim = plan.aims[shortlist.numbers[row]]
         bound = shortfall(view, plan, aim, hand.tiles)
         if not shortlist.checked[row]:
-            shortlist.promises[row] = _check(view, plan, aim, hand, bound)
+            shortlist.rough_values[row] = _check(view, plan, aim, hand, bound)
             shortlist.checked[row] = 1
-        if shortlist.promises[row] >= guess:
+        if shortlist.rough_values[row] >= guess:
             if row:
-                shortlist.best = max(shortlist.best, shortlist.promises[row])
-            shortlist.promises[row] = 0
+                shortlist.best = max(shortlist.best, shortlist.rough_values[row])
+            shortlist.rough_values[row] = 0
             return Taken(shortlist.numbers[row], bound)

@@ -13,7 +13,7 @@ from mjlab.runs.bits import lowest, pop_lowest, popcount
 from mjlab.runs.jit import inlined, routine
 
 
-class Tiles(NamedTuple):
+class Supply(NamedTuple):
     held: Layers
     unseen: Layers
 
@@ -69,7 +69,7 @@ def _pungs_within(gaps: int, size: int, held: Layers, unseen: Layers) -> int:
 
 
 @routine
-def shortfall(view: View, plan: Plan, aim: Aim, tiles: Tiles) -> Shortfall:
+def shortfall(view: View, plan: Plan, aim: Aim, tiles: Supply) -> Shortfall:
     """Give the bound places the seat's melds, then its tiles, the nearest to complete first."""
     public, seat, (held, unseen) = view.public, view.own.seat, tiles
     empty, sure = (1 << aim.places) - 1, 0  # a mask of the places

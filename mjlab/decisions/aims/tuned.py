@@ -22,7 +22,7 @@ Constants = tuple[float, ...]  # in the order of `Tuned`
 
 
 class Tuned(Record):
-    # How fast tiles come: see `aims/race.py`
+    # How fast tiles come: see `aims/absorption.py`
     carry_over: float  # a hand with x times the usual useful tiles has x to this power later
     free_speed: float  # how many times faster claims fill an aim's free places,
     chow_speed: float  # or a chow that it needs,
@@ -36,11 +36,11 @@ class Tuned(Record):
     set_back: float  # what is left of it after discarding a tile that it needs,
     dora_lost: float  # and after discarding a dora
     improves: float  # what it adds to a hand that is ready already
-    wary: float  # what is left of the chances to win on a discard, in riichi
+    claimed_in_riichi: float  # what is left of the chances to win on a discard, in riichi
     ura: float  # what ura dora and ippatsu multiply a riichi by
     # Defence: see `balanced.weigh`
     danger: float  # multiplies the player's caution
-    half_hearted: float  # what is left of a hand's value while it plays safe
+    value_while_safe: float  # what is left of a hand's value while it plays safe
 
 
 NAMES = Tuned.dtype.names or ()
@@ -48,8 +48,14 @@ NAMES = Tuned.dtype.names or ()
 UNTUNED = {
     **{"carry_over": 0.45, "free_speed": 1.45, "chow_speed": 1.6, "pung_speed": 3.2},
     **{"claimed_win": 1.8, "hazard": 0.12, "wall_hazard": 0.8, "urgency": 1.0, "strictness": 1.0},
-    **{"set_back": 0.25, "dora_lost": 0.72, "improves": 0.35, "wary": 0.7, "ura": 1.25},
-    **{"danger": 2.0, "half_hearted": 0.3},
+    **{
+        "set_back": 0.25,
+        "dora_lost": 0.72,
+        "improves": 0.35,
+        "claimed_in_riichi": 0.7,
+        "ura": 1.25,
+    },
+    **{"danger": 2.0, "value_while_safe": 0.3},
 }
 
 # These shapes are set by hand. Tuning stretches them.

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mjlab.decisions.aims.absorption import Absorption, Need, chance_in_time, hazard_of
 from mjlab.decisions.aims.plans import Aim, Plan, typical_gain, typical_win
-from mjlab.decisions.aims.race import Need, Race, chance_in_time, hazard_of
 from mjlab.decisions.aims.screen import Outline, Shortlist, Taken, screen, take_best
-from mjlab.decisions.aims.shortfall import Shortfall, Tiles
+from mjlab.decisions.aims.shortfall import Shortfall, Supply
 from mjlab.decisions.aims.tuned import LET_GO
 from mjlab.decisions.danger.belief import CLASS_OF
 from mjlab.game.masks import Layers, copies, kinds_above, layers_of, unseen_copies, unseen_of
@@ -64,7 +64,7 @@ class Valuation(Record):
     stake: float  # what any win is worth for stopping the others
     dora: int  # held, with red fives
     # The working
-    race: Race
+    absorption: Absorption
     dora_kept: Floats = field(np.float64, KINDS + 1)  # the share of a prize that a discard leaves
     spare: Ints = field(np.uint8, KINDS)
     free_tiles: Ints = field(np.int64, KINDS)  # useful to an aim's free places, after each discard
@@ -90,7 +90,7 @@ def wanted_gain(view: View, plan: Plan, tile: int, how: int) -> int:
     if gain == NONE or plan.chased == NONE:
         return gain
     describe_best(sheet)
-    return gain if evaluate(view.rules.tape, plan.chased, sheet.registers) > 0 else NONE
+    return gain if evaluate(view.rules.bytecode, plan.chased, sheet.registers) > 0 else NONE
 
 
 @inlined
@@ -106,16 +106,16 @@ def _prize(view: View, plan: Plan, totals: Ints, sure: int, dora: int) -> tuple[
 
 @inlined
 def _credit(
-    valuation: Valuation, kind: int, race: float, share: float, prize: Prize, missing: int
+    valuation: Valuation, kind: int, absorption: float, share: float, prize: Prize, missing: int
 ) -> None:
     """Aims add as squares: a second good aim is worth something, but less than the first."""
-    chance = race * share
+    chance = absorption * share
     value = chance * (prize.gain + prize.stake)
     valuation.values[kind] += value * value
     valuation.wins[kind] += value * chance
     valuation.gains[kind] += value * chance * prize.gain
     if value > valuation.best[kind]:
-        valuation.best[kind], valuation.chances[kind] = value, race
+        valuation.best[kind], valuation.chances[kind] = value, absorption
         valuation.missing[kind] = missing
 
 
@@ -130,10 +130,10 @@ def _value_waits(view: View, plan: Plan, gone: int, waits: int, valuation: Valua
     tile = NONE if gone == KEPT else plainest(own, gone)
     if tile != NONE:
         take(own, tile)
-    chance, prize, hazard = 0.0, 0.0, hazard_of(plan, valuation.race, 1)
+    chance, prize, hazard = 0.0, 0.0, hazard_of(plan, valuation.absorption, 1)
     for declared in range(2 if may_declare(view) else 1):
         outs, gains, kinds = 0.0, 0.0, waits
-        let_go = plan.tuned.claimed_win * (plan.tuned.wary if declared else 1)
+        let_go = plan.tuned.claimed_win * (plan.tuned.claimed_in_riichi if declared else 1)
         while kinds:
             kind, kinds = pop_lowest(kinds)
             left = unseen_copies(public, own.counts, kind) - (kind == gone)
@@ -213,7 +213,7 @@ def _pursue(
     view: View, plan: Plan, taken: Taken, discards: int, unseen: Layers, valuation: Valuation
 ) -> None:
     """Credit each discard with what is left of one aim after it, concealed and with claims."""
-    rules, tuned, race = view.rules, plan.tuned, valuation.race
+    rules, tuned, absorption = view.rules, plan.tuned, valuation.absorption
     aim, bound = plan.aims[taken.number], taken.bound
     free = _measure_free(view, aim, bound, unseen, valuation.spare)
     missing = bound.missing + free.shanten + 1
@@ -224,7 +224,7 @@ def _pursue(
     if not valuation.step_back:
         discards &= ~steps_back
 
-    dora, hazard = valuation.dora - _dora_outside(view, aim), hazard_of(plan, race, missing)
+    dora, hazard = valuation.dora - _dora_outside(view, aim), hazard_of(plan, absorption, missing)
     bound_tiles, is_open = copies(bound.useful, unseen), int(view.public.claims[view.own.seat] > 0)
     any_tile_serves = aim.allowed == ALL_KINDS and aim.shapes == STANDARD
     for opened in range(is_open, is_open + 1 if valuation.alone else 2):
@@ -235,13 +235,13 @@ def _pursue(
         claims = opened and not valuation.alone
         for_bound = Need(bound.missing, bound_tiles, bound.speed if claims else 1.0)
         for_free = Need(free.shanten + 1, free.tiles, tuned.free_speed if claims else 1.0)
-        kinds, usual = discards, chance_in_time(plan, race, for_bound, for_free, hazard)
+        kinds, usual = discards, chance_in_time(plan, absorption, for_bound, for_free, hazard)
         while kinds:
             kind, kinds = pop_lowest(kinds)
             chance, share = usual, legal
             if (narrower >> kind) & 1:
                 narrowed = Need(for_free.missing, valuation.free_tiles[kind], for_free.speed)
-                chance = chance_in_time(plan, race, for_bound, narrowed, hazard)
+                chance = chance_in_time(plan, absorption, for_bound, narrowed, hazard)
             if (steps_back >> kind) & 1:
                 share *= valuation.step_back
             elif (from_bound >> kind) & 1:
@@ -259,8 +259,8 @@ def _pursue(
 def _begin(view: View, plan: Plan, haste: float, unseen: Layers, valuation: Valuation) -> None:
     """Clear the valuation, and fill in the position."""
     public, own, tuned = view.public, view.own, plan.tuned
-    valuation.race.unseen = copies(ALL_KINDS, unseen)
-    valuation.race.turns = max(public.left / 4, 0.5)
+    valuation.absorption.unseen = copies(ALL_KINDS, unseen)
+    valuation.absorption.turns = max(public.left / 4, 0.5)
     valuation.stake = haste * tuned.urgency * typical_win(view.rules, plan)
     valuation.dora, valuation.declarations = dora_held(view, public.indicators) + reds_held(view), 0
     for kind in range(KINDS + 1):
@@ -281,7 +281,7 @@ def value_hand(view: View, plan: Plan, haste: float, discards: int, valuation: V
     value = √Σ (chance × prize)², over the most promising aims and the hand's waits if it is ready.
     """
     own, scratch = view.own, view.scratch
-    tiles = Tiles(layers_of(own.counts), unseen_of(view.public, own))
+    tiles = Supply(layers_of(own.counts), unseen_of(view.public, own))
     _begin(view, plan, haste, tiles.unseen, valuation)
 
     if discards == (1 << KEPT):

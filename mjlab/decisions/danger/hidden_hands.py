@@ -32,7 +32,7 @@ RANDOM_AT_DEAL, LEAST_RANDOM = 9, 2
 PUNG_ODDS = 5  # one set in so many is a pung
 
 
-class Opponent(Record):
+class HiddenHand(Record):
     belief: Belief
     cumulative: Floats = field(np.float64, WAITS)  # the chance of each wait or an earlier one
 
@@ -56,7 +56,7 @@ def _weight(belief: Belief, shape: int, kind: int) -> tuple[int, float]:
 
 
 @routine
-def read_opponent(view: View, model: Model, seat: int, opponent: Opponent) -> None:
+def read_opponent(view: View, model: Model, seat: int, opponent: HiddenHand) -> None:
     """Fill in the belief about the opponent at this seat, and the chances of its waits."""
     belief, cumulative = opponent.belief, opponent.cumulative
     believe(model, view.rules.play_furiten, view.public, view.own.counts, seat, belief)
@@ -74,7 +74,7 @@ def read_opponent(view: View, model: Model, seat: int, opponent: Opponent) -> No
 
 
 @inlined
-def _sample_wait(opponent: Opponent, first: int, stream: Stream) -> int:
+def _sample_wait(opponent: HiddenHand, first: int, stream: Stream) -> int:
     """One of the waits from `first` on, by their chances."""
     cumulative, wait = opponent.cumulative, first
     floor = cumulative[first - 1] if first else 0.0
@@ -114,7 +114,7 @@ def _hand_out_group(engine: Engine, seat: int, size: int, belief: Belief) -> Non
 
 
 @inlined
-def _hand_out_wait(engine: Engine, seat: int, sets: int, opponent: Opponent) -> int:
+def _hand_out_wait(engine: Engine, seat: int, sets: int, opponent: HiddenHand) -> int:
     """Give a seat the tiles of a wait. Returns its form, or `NONE` if none was found."""
     for _ in range(TRIES):
         form, kind = divmod(_sample_wait(opponent, 0, engine.scratch.stream), KINDS)
@@ -140,7 +140,7 @@ def _hand_out_unready(engine: Engine, seat: int, sets: int, belief: Belief) -> N
 
 
 @routine
-def determinise_by_belief(engine: Engine, viewer: int, opponents: Rows[Opponent]) -> None:
+def determinise_by_belief(engine: Engine, viewer: int, opponents: Rows[HiddenHand]) -> None:
     """As `determinise`, but each opponent is ready as often as believed, on a wait as believed."""
     stream = engine.scratch.stream
     for seat in range(4):

@@ -19,7 +19,7 @@ from mjlab.players.networks.features import (
     TableFeatures,
     TileFeatures,
 )
-from mjlab.players.networks.tile_features import add_sights
+from mjlab.players.networks.tile_features import add_tile_features
 from mjlab.players.obvious import JOINS, discard_of
 from mjlab.rules.record import RuleRecord
 from mjlab.runs.arithmetic import log
@@ -113,7 +113,7 @@ def _add(view: View, memory: Memory, move: int, gone: int, useful: int, listed: 
     for number in range(len(features)):
         one.features[_COMPARED + number] = features[number]
     nearer = call and one.shanten < listed.each[0].shanten  # the first candidate is to pass
-    add_sights(view, move, gone, useful, nearer, one.features)
+    add_tile_features(view, move, gone, useful, nearer, one.features)
 
 
 @inlined

@@ -83,7 +83,7 @@ class Neighbours(NamedTuple):
     discarded_before: float
 
 
-class Shape(NamedTuple):
+class HandShape(NamedTuple):
     """The tiles that a move leaves, melds included."""
 
     pairs: float
@@ -115,10 +115,10 @@ class Claimed(NamedTuple):
 
 # The first are mostly made of `balanced`'s estimates. The rest are read off the tiles.
 _ESTIMATES = Comparison, HandFeatures, TileFeatures, MoveFeatures, TableFeatures
-_SIGHTS = Neighbours, Shape, Rival, Claimed
+_TILE_GROUPS = Neighbours, HandShape, Rival, Claimed
 ESTIMATES = tuple(name for group in _ESTIMATES for name in group._fields)
-SIGHTS = tuple(name for group in _SIGHTS for name in group._fields)
-FEATURES = ESTIMATES + SIGHTS
+TILE_FEATURES = tuple(name for group in _TILE_GROUPS for name in group._fields)
+FEATURES = ESTIMATES + TILE_FEATURES
 
 
 class Candidate(Record):

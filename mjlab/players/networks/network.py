@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mjlab.players.networks.features import FEATURES, SIGHTS
+from mjlab.players.networks.features import FEATURES, TILE_FEATURES
 from mjlab.runs import files
 from mjlab.runs.files import Where
 from mjlab.runs.jit import routine
@@ -79,7 +79,7 @@ def load_network(path: Where) -> Network:
     fields = files.read_json(path, "network", VERSION)
     try:
         # Version 1 lacks these inputs. With no weight they have no effect.
-        added = {name: [0] * HIDDEN for name in SIGHTS if fields["version"] == 1}
+        added = {name: [0] * HIDDEN for name in TILE_FEATURES if fields["version"] == 1}
         parts = (added | fields[part] for part in ("policy", "critic"))
         whole = np.array([[part[name] for name in (*FEATURES, "output")] for part in parts])
         if whole.shape != SHAPE or whole.dtype.kind != "i" or abs(whole).max() > 1000 * FINE:

@@ -8,7 +8,7 @@ value of it, or the hand's result if it ends first. All first moves meet the sam
 
 import numpy as np
 
-from mjlab.decisions.danger.hidden_hands import Opponent, determinise_by_belief, read_opponent
+from mjlab.decisions.danger.hidden_hands import HiddenHand, determinise_by_belief, read_opponent
 from mjlab.game.engine import OVER, advance, set_position
 from mjlab.game.events import Engine, Log, view_of
 from mjlab.game.settle import hand_gain
@@ -37,7 +37,7 @@ ROOT = 0
 _PRIME = 1_000_003  # for hashing
 
 
-class Node(Record):
+class TreeNode(Record):
     key: int  # 0 if the place is free
     parent: int
     size: int  # how many moves it has
@@ -54,12 +54,14 @@ class Memory(Record):
     streams: Stream = field(np.uint64, 4)  # the parent of one for each position
     learned: learned.Memory
     fast: fast.Memory
-    opponents: Rows[Opponent] = field(Opponent, 4)
+    opponents: Rows[HiddenHand] = field(HiddenHand, 4)
     determinised: Table
     table: Table  # on which a simulation is played
     log: Log
     scratch: Scratch
-    tree: Rows[Node] = field(Node, 2 * WIDTH * MAX_WORLDS + 2)  # a hash table, after the root
+    tree: Rows[TreeNode] = field(
+        TreeNode, 2 * WIDTH * MAX_WORLDS + 2
+    )  # a hash table, after the root
 
 
 def prepare(rules: RuleSet, player: Player, seed: int) -> Memory:
@@ -72,7 +74,7 @@ def prepare(rules: RuleSet, player: Player, seed: int) -> Memory:
 
 
 @routine
-def _expand(node: Node, memory: learned.Memory, floor: float) -> float:
+def _expand(node: TreeNode, memory: learned.Memory, floor: float) -> float:
     """Give a node the best of the memory's candidates, and return the critic's value of it."""
     candidates, logits = memory.candidates, memory.logits
     value, node.size = learned.apply_critic(memory, candidates), 0
@@ -90,7 +92,7 @@ def _expand(node: Node, memory: learned.Memory, floor: float) -> float:
 
 
 @routine
-def _select(node: Node, trust: float, curiosity: float) -> int:
+def _select(node: TreeNode, trust: float, curiosity: float) -> int:
     """The move with the highest bound. Its prior counts as `trust` simulations:
 
     bound = (sum + trust × prior) ÷ n + curiosity × √(log(1 + all visits) ÷ n), n = visits + trust

@@ -11,7 +11,7 @@ from mjlab.game.view import View
 from mjlab.hands.readings import HONORS
 from mjlab.hands.shapes import ORPHAN_KINDS
 from mjlab.hands.tiles import HONOR_KINDS
-from mjlab.players.networks.features import ESTIMATES, Claimed, Neighbours, Rival, Shape
+from mjlab.players.networks.features import ESTIMATES, Claimed, HandShape, Neighbours, Rival
 from mjlab.runs.bits import popcount
 from mjlab.runs.jit import inlined, routine
 from mjlab.runs.layout import Floats
@@ -47,11 +47,11 @@ def _neighbours(view: View, gone: int, held: Layers, whole: Layers, unseen: Laye
 
 
 @inlined
-def _shape(view: View, useful: int, held: Layers, whole: Layers, unseen: Layers) -> Shape:
+def _shape(view: View, useful: int, held: Layers, whole: Layers, unseen: Layers) -> HandShape:
     public, seat, longest = view.public, view.own.seat, 0
     for first in range(0, HONORS, 9):
         longest = max(longest, copies(_RANKS << first, whole))
-    return Shape(
+    return HandShape(
         pairs=popcount(held[1] & ~held[2]) / 3,
         triplets=popcount(whole[2]) / 2,
         honors=copies(HONOR_KINDS, whole) / 4,
@@ -98,7 +98,7 @@ def _claimed(public: Public, move: int, nearer: bool) -> Claimed:
 
 
 @routine
-def add_sights(
+def add_tile_features(
     view: View, move: int, gone: int, useful: int, nearer: bool, features: Floats
 ) -> None:
     """For a move that ends by discarding this kind, or `KEPT`, and leaves these useful kinds."""
@@ -108,6 +108,6 @@ def add_sights(
     tile = _neighbours(view, gone, held, whole, unseen)
     shape = _shape(view, useful, held, whole, unseen)
     rival, claimed = _rival(public, own.seat, gone), _claimed(public, move, nearer)
-    sights = tile[:] + shape[:] + rival[:] + claimed[:]  # numba adds only plain tuples
-    for number in range(len(sights)):
-        features[_FIRST + number] = sights[number]
+    found = tile[:] + shape[:] + rival[:] + claimed[:]  # numba adds only plain tuples
+    for number in range(len(found)):
+        features[_FIRST + number] = found[number]

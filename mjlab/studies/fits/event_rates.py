@@ -26,7 +26,7 @@ FOLDING = 2  # a seat this far from ready has little to play on for
 LUCK = ("ura_dora", "ippatsu")
 
 
-class Course(Record):
+class EventCounts(Record):
     """Sums over discards. A first index of 1 is for riichi: on the table, or the waiting seat's."""
 
     # By riichi, claims and period: seats that could not win on a discard, and how many fewer of
@@ -66,20 +66,22 @@ def _legal_waits(view: View) -> int:
 
 
 @routine
-def _count_waits(view: View, discarded: int, course: Course) -> None:
+def _count_waits(view: View, discarded: int, counted: EventCounts) -> None:
     """For a seat that is about to be offered this kind."""
     public, own, waits = view.public, view.own, _legal_waits(view)
     riichi, unseen = int(public.riichi[own.seat] > 0), copies(ALL_KINDS, unseen_of(public, own))
     period = period_of(turn_of(view))
-    course.claimed[riichi, period, CLASS_OF[discarded]] += (waits >> discarded) & 1
+    counted.claimed[riichi, period, CLASS_OF[discarded]] += (waits >> discarded) & 1
     while waits:
         kind, waits = pop_lowest(waits)
         share = unseen_copies(public, own.counts, kind) / unseen
-        course.expected[riichi, period, CLASS_OF[kind]] += share
+        counted.expected[riichi, period, CLASS_OF[kind]] += share
 
 
 @routine
-def _count_fold(view: View, model: Model, gone: int, working: Working, course: Course) -> None:
+def _count_fold(
+    view: View, model: Model, gone: int, working: Working, counted: EventCounts
+) -> None:
     seat, costs, counts = view.own.seat, working.costs, view.own.counts
     random = price_danger(view, model, working.belief, costs)
     cheapest = second = np.inf
@@ -91,17 +93,19 @@ def _count_fold(view: View, model: Model, gone: int, working: Working, course: C
             cheapest, second = min(cheapest, costs[kind]), min(second, max(cheapest, costs[kind]))
     before, working.random[seat] = working.random[seat], 0
     if before and random < 1.5 * before:  # a new threat is no test of the old tiles
-        course.foreseen += working.second[seat]
-        course.followed += cheapest * before / random
+        counted.foreseen += working.second[seat]
+        counted.followed += cheapest * before / random
     if measure(view)[0] >= FOLDING and random:
-        course.random += random
-        course.spread += squares / unseen / random
+        counted.random += random
+        counted.spread += squares / unseen / random
         if costs[gone] == cheapest and counts[gone] == 1 and second < np.inf:
             working.second[seat], working.random[seat] = second, random
 
 
 @routine
-def _count(engine: Engine, events: Ints, model: Model, working: Working, course: Course) -> None:
+def _count(
+    engine: Engine, events: Ints, model: Model, working: Working, counted: EventCounts
+) -> None:
     public = engine.table.public
     erase(working)
     for row in range(len(events)):
@@ -110,25 +114,25 @@ def _count(engine: Engine, events: Ints, model: Model, working: Working, course:
         period = period_of(turn_of(view))
         if events[row, 0] == e.WON and events[row, 3] == NONE:
             riichi = int(public.riichi[seat] > 0)
-            course.drawn[riichi, period, CLASS_OF[KIND_OF[events[row, 2]]]] += 1
+            counted.drawn[riichi, period, CLASS_OF[KIND_OF[events[row, 2]]]] += 1
         if events[row, 0] != e.DISCARDED:
             apply_events(engine, events[row : row + 1])
             continue
-        gone, cowed = KIND_OF[events[row, 2]], 0
+        gone, threatened = KIND_OF[events[row, 2]], 0
         for other in range(4):
-            cowed |= public.riichi[other] > 0
+            threatened |= public.riichi[other] > 0
             if other != seat:
-                _count_waits(view_of(engine, other), gone, course)
+                _count_waits(view_of(engine, other), gone, counted)
         if not public.riichi[seat]:
-            _count_fold(view, model, gone, working, course)
+            _count_fold(view, model, gone, working, counted)
             if may_declare(view):
-                course.able[cowed, period] += 1
-                course.declared[cowed, period] += (events[row, 3] & DECLARED) != 0
+                counted.able[threatened, period] += 1
+                counted.declared[threatened, period] += (events[row, 3] & DECLARED) != 0
         apply_events(engine, events[row : row + 1])
         if not public.riichi[seat]:
             ready, claims = int(_legal_waits(view) != 0), working.claims[seat]
-            course.unready[cowed, claims, period] += 1 - working.ready[seat]
-            course.readied[cowed, claims, period] += ready - working.ready[seat]
+            counted.unready[threatened, claims, period] += 1 - working.ready[seat]
+            counted.readied[threatened, claims, period] += ready - working.ready[seat]
             working.ready[seat], working.claims[seat] = ready, min(public.claims[seat], MOST_CLAIMS)
 
 
@@ -160,12 +164,12 @@ def _sizes(games: Sequence[Game]) -> list[float]:
     return list(bands / SHARES / paid_so_far[-1])
 
 
-def _careless(course: Course) -> Floats:
+def _claimed_by_period(counted: EventCounts) -> Floats:
     """Wins on discards in each period, ÷ what the whole hand's rates would give.
 
     A period with few wins leans on its neighbours, and on 1.
     """
-    claimed, expected = course["claimed"], course["expected"]
+    claimed, expected = counted["claimed"], counted["expected"]
     usual = expected * _share(claimed.sum(axis=1), expected.sum(axis=1))[:, None]
     found, foreseen = (
         np.convolve(wins.sum(axis=(0, 2)), [0.1, 1, 0.1], "same") + 5 for wins in (claimed, usual)
@@ -175,32 +179,36 @@ def _careless(course: Course) -> Floats:
 
 def rates_of(games: Sequence[Game]) -> dict[str, Any]:
     """Those of `decisions.rates.Rates` that are counted, rather than fitted."""
-    course, working, model = Course(), Working(), model_for(games[0].rules)
+    counted, working, model = EventCounts(), Working(), model_for(games[0].rules)
     for game in games:
-        _count(game._replay(0), np.ascontiguousarray(game.log, np.int64), model, working, course)
-    readied, unready = course["readied"][0], course["unready"][0]
+        _count(game._replay(0), np.ascontiguousarray(game.log, np.int64), model, working, counted)
+    readied, unready = counted["readied"][0], counted["unready"][0]
     gets_ready = _share(readied.sum(axis=0), unready.sum(axis=0) + 20).clip(0)
     melded = np.append(0, _share(readied.sum(axis=1), unready.sum(axis=1) + 20).clip(0)[1:])
-    unhindered = np.maximum(gets_ready, melded[:, None]) * course["unready"][1]
-    declares = _share(course["declared"][0], course["able"][0] + 20)
+    unhindered = np.maximum(gets_ready, melded[:, None]) * counted["unready"][1]
+    declares = _share(counted["declared"][0], counted["able"][0] + 20)
     expected, claimed, drawn = (
-        course[name].sum(axis=1) for name in ("expected", "claimed", "drawn")
+        counted[name].sum(axis=1) for name in ("expected", "claimed", "drawn")
     )
     silent, riichi = 3 * _share(claimed, expected)
     return {
         "gets_ready": gets_ready,
         "melded": melded,
-        "stalled": _share(course["readied"][1].sum(axis=0), unhindered.sum(axis=0), 1).clip(0, 1),
+        "ready_vs_riichi": _share(
+            counted["readied"][1].sum(axis=0), unhindered.sum(axis=0), 1
+        ).clip(0, 1),
         "declares": declares,
-        "cowed": _share(course["declared"][1].sum(), (declares * course["able"][1]).sum(), 1),
+        "declares_vs_riichi": _share(
+            counted["declared"][1].sum(), (declares * counted["able"][1]).sum(), 1
+        ),
         "self_draws": _share(3 * drawn.sum(axis=1), expected.sum(axis=1), 1),
         "others_deal_in": 2 * _share(claimed.sum(axis=1), expected.sum(axis=1)),
         "sizes": _sizes(games),
-        "dangerous": _share(course["random"], course["spread"], 1),
-        "safer": _share(course["followed"], course["foreseen"], 1),
+        "dangerous": _share(counted["random"], counted["spread"], 1),
+        "safer": _share(counted["followed"], counted["foreseen"], 1),
         "drawn_win": _share(3 * drawn.sum(axis=0), expected.sum(axis=0), 1),
         "claimed_win": silent,
-        "wary": _share(riichi, silent * (riichi > 0), 1),
-        "careless": _careless(course),
+        "claimed_in_riichi": _share(riichi, silent * (riichi > 0), 1),
+        "claimed_by_period": _claimed_by_period(counted),
         "ura": _luck(games),
     }

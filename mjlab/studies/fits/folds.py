@@ -37,7 +37,7 @@ class Bill(NamedTuple):
     """What a fold comes to."""
 
     others_win: float  # the chance of a win that the seat does not deal in to,
-    toll: float  # what it expects to pay for those,
+    payment: float  # what it expects to pay for those,
     dealt_in: float  # and for dealing in
     loss: float  # in all, with what it pays at a draw
 
@@ -64,7 +64,7 @@ def _fold(view: View, memory: balanced.Memory) -> int:
 def _roll_out(engine: Engine, fork: Fork, first_shuffle: int) -> Bill:
     """Summed over the rollouts."""
     table, seat = engine.table, fork.table.asked
-    others_win = toll = dealt_in = loss = 0.0
+    others_win = payment = dealt_in = loss = 0.0
     for shuffle in range(first_shuffle, first_shuffle + ROLLOUTS):
         restart(engine, fork, shuffle)
         while table.phase != OVER:
@@ -78,8 +78,8 @@ def _roll_out(engine: Engine, fork: Fork, first_shuffle: int) -> Bill:
         if at_fault:
             dealt_in += paid
         elif won:
-            others_win, toll = others_win + 1, toll + paid
-    return Bill(others_win, toll, dealt_in, loss)
+            others_win, payment = others_win + 1, payment + paid
+    return Bill(others_win, payment, dealt_in, loss)
 
 
 def folds(rules: str, hands: int, seed: int) -> list[Fold]:
@@ -107,18 +107,18 @@ def forecast(believed: Danger, rates: Rates) -> Bill:
     ahead = ahead_of(seen, draws_left(seen))
     outlook = outlook_of(believed, payoffs_of(seen, None, rates), rates, ahead)
 
-    def loss_with(toll: float | Floats) -> float:
-        outlook["turns"]["toll"], outlook["if_not"] = toll, 0
+    def loss_with(payment: float | Floats) -> float:
+        outlook["turns"]["payment"], outlook["if_not"] = payment, 0
         price_folds(outlook, rates, believed)
         return float(outlook["fold"])
 
-    loss, tolls = float(outlook["fold"]), outlook["turns"]["toll"].copy()
+    loss, payments = float(outlook["fold"]), outlook["turns"]["payment"].copy()
     dealt_in = loss_with(0)
-    return Bill(loss_with(1) - dealt_in, loss_with(tolls) - dealt_in, dealt_in, loss)
+    return Bill(loss_with(1) - dealt_in, loss_with(payments) - dealt_in, dealt_in, loss)
 
 
 def fit_folds(found: Sequence[Fold], rates: Rates) -> dict[str, float]:
-    """So that the others' wins, their toll and the deal-ins each add up to what was played."""
+    """So that the others' wins, their payment and the deal-ins each add up to what was played."""
     played = Bill(*np.mean([fold.played for fold in found], axis=0))
     tried, units = rates.copy(), np.array([1, played.loss, played.loss])
 

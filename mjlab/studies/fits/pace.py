@@ -8,7 +8,7 @@ from scipy.optimize import brentq, least_squares
 
 from mjlab.decisions.advice.advising import QUICKLY_SEARCHED
 from mjlab.decisions.advice.estimate import Ladders, climb, in_typical_wins, prize_factors
-from mjlab.decisions.advice.evaluator import Asked, Judge
+from mjlab.decisions.advice.evaluator import Asked, Evaluator
 from mjlab.decisions.advice.rates import Pace, Rates, fill
 from mjlab.decisions.advice.values import WIN
 from mjlab.game.position import Position
@@ -25,27 +25,29 @@ OF_SPEED = ("speed", "contrast", "greed", "time")
 UNFITTED = dict.fromkeys(Pace.dtype.names or (), 1.0)
 
 
-class Sample(NamedTuple):
+class FarDiscard(NamedTuple):
     """A far hand's discard, and what comes of it."""
 
-    judge: Judge
+    evaluator: Evaluator
     ladder: Ladders
     size: float  # of the aims' prize, in typical wins
     win: float
     gain: float
 
 
-def sample_of(judge: Judge, discard: str, win: float, gain: float) -> Sample:
-    every = judge.ladders(judge.view, mask_of(map(kind, judge.seen.discards)), 0)
-    chosen, judge.pace = [kind(discard)], fill(Pace(), UNFITTED)
+def sample_of(evaluator: Evaluator, discard: str, win: float, gain: float) -> FarDiscard:
+    every = evaluator.ladders(evaluator.view, mask_of(map(kind, evaluator.seen.discards)), 0)
+    chosen, evaluator.pace = [kind(discard)], fill(Pace(), UNFITTED)
     prizes = every.prizes[chosen]
-    ladder = every._replace(speeds=every.speeds[chosen], prizes=judge.payoffs_of(prizes))
-    return Sample(judge, ladder, in_typical_wins(judge.view, judge.plan, prizes)[0], win, gain)
+    ladder = every._replace(speeds=every.speeds[chosen], prizes=evaluator.payoffs_of(prizes))
+    return FarDiscard(
+        evaluator, ladder, in_typical_wins(evaluator.view, evaluator.plan, prizes)[0], win, gain
+    )
 
 
-def far_discards(rules: str, rates: Rates, hands: int, seed: int) -> list[Sample]:
+def far_discards(rules: str, rates: Rates, hands: int, seed: int) -> list[FarDiscard]:
     """One `balanced` player's, among three more. Big wins are rare, so each gets rollouts."""
-    samples, random = list[Sample](), np.random.RandomState(seed)
+    samples, random = list[FarDiscard](), np.random.RandomState(seed)
     rollouts = Rollouts(ruleset(rules), seed, 0)
 
     def watch(seen: Position) -> None:
@@ -54,9 +56,9 @@ def far_discards(rules: str, rates: Rates, hands: int, seed: int) -> list[Sample
         if move in seen.discards and estimated and not random.randint(EVERY):
             (found,) = rollouts.outcomes(session.engine.table, seen._move(move))
             asked = Asked(False, None, 1, UNSEARCHED, None)
-            judge = Judge(seen, seen.left // 4, asked, rates=rates)
+            evaluator = Evaluator(seen, seen.left // 4, asked, rates=rates)
             samples.append(
-                sample_of(judge, move, found.wins / ROLLOUTS, found.collected / ROLLOUTS)
+                sample_of(evaluator, move, found.wins / ROLLOUTS, found.collected / ROLLOUTS)
             )
 
     session = among_balanced(rules, watch, seed)
@@ -64,16 +66,16 @@ def far_discards(rules: str, rates: Rates, hands: int, seed: int) -> list[Sample
     return samples
 
 
-def _chances(samples: Sequence[Sample], pace: Pace) -> Floats:
+def _chances(samples: Sequence[FarDiscard], pace: Pace) -> Floats:
     """Each sample's chance to win, by the estimate at this pace."""
     chances = []
-    for judge, ladder, size, _, _ in samples:
+    for evaluator, ladder, size, _, _ in samples:
         paced = ladder._replace(prizes=ladder.prizes * prize_factors(pace, np.array([size])))
-        chances.append(climb(judge.goal, judge.outlook, pace, paced)[0, WIN])
+        chances.append(climb(evaluator.goal, evaluator.outlook, pace, paced)[0, WIN])
     return np.array(chances)
 
 
-def _fit_speeds(samples: Sequence[Sample], pace: Pace) -> None:
+def _fit_speeds(samples: Sequence[FarDiscard], pace: Pace) -> None:
     """By least squares on the wins. A rare win varies less, so it weighs more."""
     wins = np.array([one.win for one in samples])
     weights = 1 / np.sqrt(_chances(samples, pace) + 0.005)
@@ -87,7 +89,7 @@ def _fit_speeds(samples: Sequence[Sample], pace: Pace) -> None:
     misses(least_squares(misses, start, bounds=(0, 2), diff_step=0.03, ftol=1e-4).x)
 
 
-def _fit_prizes(samples: Sequence[Sample], pace: Pace) -> None:
+def _fit_prizes(samples: Sequence[FarDiscard], pace: Pace) -> None:
     """So that the gains add up, and their errors do not lean with the size of the prize."""
     sizes, gains = np.array([(one.size, one.gain) for one in samples]).T
     promised = _chances(samples, pace) * [one.ladder.prizes[0] for one in samples]
@@ -100,7 +102,7 @@ def _fit_prizes(samples: Sequence[Sample], pace: Pace) -> None:
     lean(brentq(lean, -5, 5))
 
 
-def fit_pace(samples: Sequence[Sample]) -> dict[str, float]:
+def fit_pace(samples: Sequence[FarDiscard]) -> dict[str, float]:
     pace = fill(Pace(), UNFITTED | {"speed": 0.9, "contrast": 0.5, "greed": 0.1, "time": 0.2})
     pace["usual"] = np.median([one.ladder.best for one in samples])
     for _ in range(2):  # the prize decides when a hand folds, so the two fits take turns

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import lsq_linear
 
 from mjlab.decisions.advice.advising import QUICKLY_SEARCHED, discard_rows, least_missed_first
-from mjlab.decisions.advice.evaluator import Asked, Judge
+from mjlab.decisions.advice.evaluator import Asked, Evaluator
 from mjlab.decisions.advice.outlook import draws_left
 from mjlab.decisions.advice.rates import TRAITS, Rates
 from mjlab.decisions.advice.spares import FAR, by_later_danger, spares_of
@@ -44,11 +44,11 @@ def contests(rules: str, rates: Rates, positions: int, seed: int) -> list[Contes
         if shanten < FAR and random.randint(2):  # the nearer hands are commoner, and tell more
             return
         asked = Asked(False, None, 1, QUICKLY_SEARCHED, None)
-        judge = Judge(seen, draws_left(seen), asked, rates=rates)
-        if judge.threatened:
+        evaluator = Evaluator(seen, draws_left(seen), asked, rates=rates)
+        if evaluator.threatened:
             return
-        rows = by_later_danger(judge, discard_rows(judge, least_missed_first(seen)))
-        names, worths, traits = spares_of(judge, rows)
+        rows = by_later_danger(evaluator, discard_rows(evaluator, least_missed_first(seen)))
+        names, worths, traits = spares_of(evaluator, rows)
         if len(names) < 2:
             return
         order = np.argsort(-worths, kind="stable")

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 
 from mjlab.decisions.advice.advising import SEARCHED
-from mjlab.decisions.advice.evaluator import Asked, Judge
+from mjlab.decisions.advice.evaluator import Asked, Evaluator
 from mjlab.decisions.advice.rates import FILE, VERSION, Rates, fill
 from mjlab.decisions.advice.values import GAIN, WIN
 from mjlab.decisions.advice.verdict import Advice
@@ -74,9 +74,9 @@ def measure_rules(rules: str, hands: int = HANDS) -> dict[str, Any]:
 
 def _search(advice: Advice, widening: float) -> Floats:
     """The win and gain of the advised discard, by the search with this widening."""
-    judge = Judge(advice.position, advice.draws, Asked(True, None, 1, SEARCHED, None))
-    judge.goal, gone = judge.goal._replace(widening=widening), kind(advice.best)
-    return np.array(judge.rows(1 << gone)[gone])[[WIN, GAIN]]
+    evaluator = Evaluator(advice.position, advice.draws, Asked(True, None, 1, SEARCHED, None))
+    evaluator.goal, gone = evaluator.goal._replace(widening=widening), kind(advice.best)
+    return np.array(evaluator.rows(1 << gone)[gone])[[WIN, GAIN]]
 
 
 def measure_alone(hands: int = HANDS // HANDS_A_SOLO) -> dict[str, Any]:
@@ -106,8 +106,10 @@ def measure_alone(hands: int = HANDS // HANDS_A_SOLO) -> dict[str, Any]:
     samples = []
     for earlier, (low, high) in zip(far, near):
         for advice in earlier:
-            judge = Judge(advice.position, advice.draws, Asked(True, None, 1, UNSEARCHED, None))
-            samples.append(sample_of(judge, advice.best, *(low + share * (high - low))))
+            evaluator = Evaluator(
+                advice.position, advice.draws, Asked(True, None, 1, UNSEARCHED, None)
+            )
+            samples.append(sample_of(evaluator, advice.best, *(low + share * (high - low))))
     return _rounded({"widening": max(share * tried[1], 0), "pace": fit_pace(samples)})
 
 

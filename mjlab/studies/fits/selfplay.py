@@ -8,7 +8,7 @@ import numpy as np
 
 from mjlab.game.engine import OVER, advance
 from mjlab.game.events import Engine, view_of
-from mjlab.game.log import Setting
+from mjlab.game.log import Standing
 from mjlab.game.settle import hand_gain
 from mjlab.game.state import Table
 from mjlab.game.view import View
@@ -38,7 +38,7 @@ NOBODY, FAST, BALANCED = range(3)  # whose moves are imitated
 TEACHERS = {"fast": FAST, "balanced": BALANCED}
 
 
-class Decision(Record):
+class Experience(Record):
     seat: int
     candidates: Candidates
     chances: Floats = field(np.float64, MAX_MOVES)  # of each, under the policy
@@ -51,12 +51,12 @@ class Learner(Record):
     walls: Stream = field(np.uint64, 4)
     learned: learned.Memory
     fast: fast.Memory
-    decisions: Rows[Decision] = field(Decision, MAX_DECISIONS)
+    decisions: Rows[Experience] = field(Experience, MAX_DECISIONS)
     gradients: Floats = field(np.float32, *SHAPE)
 
 
 @inlined
-def _decide(view: View, learner: Learner, decision: Decision) -> int:
+def _decide(view: View, learner: Learner, decision: Experience) -> int:
     """Fill in the decision, and return its move: the teacher's, or one sampled from the policy."""
     memory, candidates, chances = learner.learned, decision.candidates, decision.chances
     list_candidates(view, memory.balanced, candidates)
@@ -138,7 +138,7 @@ def gradients_of(
 ) -> Counts:
     """One chunk of a batch that starts at hand `first`, in whole parts of `FINE`."""
     learner = Learner()
-    Setting.first(rules).lay_on(learner["start"], rules)
+    Standing.first(rules).lay_on(learner["start"], rules)
     learner["imitated"], learner["walls"] = imitated, streams(seed, PRACTICE, 2)[:, 0]
     learner["learned"]["balanced"] = balanced.prepare(rules, player("balanced"), seed)
     learner["learned"]["weights"] = weights

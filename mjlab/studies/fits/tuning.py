@@ -35,7 +35,14 @@ STEPS |= {"classical": 400, "taiwanese": 400}
 TABLE, TABLES = 100, 4  # hands at each table, and tables in a step
 NUDGE, RATE = 0.25, 0.03  # how far a player is from the centre, and the centre's usual step
 PULL = 0.08  # back toward the start, so that a constant which hardly matters does not wander
-SHARES = ("carry_over", "set_back", "dora_lost", "improves", "wary", "half_hearted")
+SHARES = (
+    "carry_over",
+    "set_back",
+    "dora_lost",
+    "improves",
+    "claimed_in_riichi",
+    "value_while_safe",
+)
 PEOPLE = {
     "riichi": {WINS: TENHOU["win"], DEAL_INS: TENHOU["deal_in"], CALLS: TENHOU["call"]},
     "mcr": {WINS: LEAGUE["wins"], DEAL_INS: LEAGUE["deal_ins"]},
@@ -63,7 +70,7 @@ UNTUNED_PLAYER = with_constants(in_order(UNTUNED), "untuned")
 def _in_use(rules: RuleSet) -> Floats:
     """1 for each constant that these rules can tell apart, and 0 for the others."""
     dora, riichi = rules.settings["wall.dora"], rules.settings["play.riichi"]
-    needs = {"dora_lost": dora, "wary": riichi, "ura": dora and riichi}
+    needs = {"dora_lost": dora, "claimed_in_riichi": riichi, "ura": dora and riichi}
     return np.array([bool(needs.get(name, True)) for name in NAMES], int)
 
 

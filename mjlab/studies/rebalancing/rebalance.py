@@ -34,7 +34,7 @@ LONGER = 4  # the original is played this many times as long, to see its rare pa
 
 
 @dataclass(frozen=True)
-class Plan:
+class Request:
     choices: Choices
     difficulty: Any = "offers"
     minimum: int | None = None
@@ -69,7 +69,7 @@ def rebalance(
     model(difficulty)  # refuse an unknown one now
     if minimum is not None:
         minimum = whole_number(minimum, "minimum", 0, rules.settings["limit"] or 100_000)
-    plan = Plan(
+    plan = Request(
         Choices(rules, scale, base, per, unit, pins),
         difficulty,
         minimum,
@@ -81,7 +81,7 @@ def rebalance(
         return _rebalance(plan, Runs("", {"workers": workers, "executor": executor}))
 
 
-def _rebalance(plan: Plan, runs: Runs) -> Rebalanced:
+def _rebalance(plan: Request, runs: Runs) -> Rebalanced:
     choices, old, hands, seed = plan.choices, plan.choices.rules, plan.hands, plan.seed
     evidence = by_measure(old, plan.difficulty, runs.where or {})
     choices.price(evidence.difficulty)  # refuse pins that cannot be kept, before any play
@@ -144,7 +144,7 @@ def table_of(choices: Choices, evidence: pd.DataFrame, priced: Priced) -> pd.Dat
 
 def _stored(runs: Runs) -> dict[str, Rebalanced]:
     rule_sets: dict[str, RuleSet] = {name: ruleset(name) for name in ("mcr", "taiwanese")}
-    return {name: _rebalance(Plan(Choices(rules)), runs) for name, rules in rule_sets.items()}
+    return {name: _rebalance(Request(Choices(rules)), runs) for name, rules in rule_sets.items()}
 
 
 REBALANCED = Study("rebalanced", _stored)

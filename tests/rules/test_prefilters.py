@@ -21,11 +21,11 @@ ASKS = [
 ]
 
 
-def test_a_gate_never_turns_away_a_pattern_that_occurs():
+def test_a_prefilter_never_turns_away_a_pattern_that_occurs():
     assert sum(bits for *_, bits in QUESTIONS) < 64
     whens = [ask.format(cut.format(part)) for part in PARTS for cut in CUTS for ask in ASKS]
     patterns = [*library().values(), *(Pattern("made_up", when) for when in whens)]
-    needed, barred = np.array([pattern.tape[:2] for pattern in patterns]).T
+    needed, barred = np.array([pattern.bytecode[:2] for pattern in patterns]).T
     summary_of, sheet, passed_over = numba.njit(lambda x: summarize(x)), Sheet(), 0
     for rules in map(ruleset, ["mcr", "riichi", "taiwanese"]):
         for win in winning_hands(rules, size(300, 5000)):
@@ -35,6 +35,6 @@ def test_a_gate_never_turns_away_a_pattern_that_occurs():
             registers[WAIT] = sheet["wait"]
             summary = summary_of(registers)
             for n in np.flatnonzero(needed & ~summary | barred & summary):
-                assert evaluate(patterns[n].tape, 0, registers) == 0, (patterns[n], win)
+                assert evaluate(patterns[n].bytecode, 0, registers) == 0, (patterns[n], win)
                 passed_over += 1
     assert passed_over > 100_000

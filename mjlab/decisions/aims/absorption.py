@@ -1,4 +1,7 @@
-"""The chance to finish an aim: each turn may bring a tile that it lacks, or end the hand."""
+"""The chance to finish an aim, as the absorption probability of a Markov chain.
+
+Each turn may bring a tile that the aim lacks, or end the hand.
+"""
 
 from typing import NamedTuple
 
@@ -13,7 +16,7 @@ FARTHEST = len(USUAL_USEFUL) - 1  # tiles missing from either part of an aim
 SPARE_TURNS = 1.5  # an aim is hopeless if it lacks this many more tiles than it can get
 
 
-class Race(Record):
+class Absorption(Record):
     turns: float  # left to the seat
     unseen: float  # tiles
     chances: Floats = field(np.float64, FARTHEST + 1)  # the working: P(a, b), for one a at a time
@@ -28,14 +31,16 @@ class Need(NamedTuple):
 
 
 @inlined
-def hazard_of(plan: Plan, race: Race, missing: int) -> float:
+def hazard_of(plan: Plan, absorption: Absorption, missing: int) -> float:
     """The chance each turn that time runs out, by another's win or with the wall, in tiles."""
-    chance = plan.tuned.hazard + plan.tuned.wall_hazard * np.sqrt(missing) / race.turns
-    return chance * race.unseen
+    chance = plan.tuned.hazard + plan.tuned.wall_hazard * np.sqrt(missing) / absorption.turns
+    return chance * absorption.unseen
 
 
 @inlined
-def chance_in_time(plan: Plan, race: Race, bound: Need, free: Need, hazard: float) -> float:
+def chance_in_time(
+    plan: Plan, absorption: Absorption, bound: Need, free: Need, hazard: float
+) -> float:
     """The chance to get all that both parts of an aim lack.
 
     With a and b tiles missing, tiles come for each part at rates x and y, and time runs out at
@@ -44,9 +49,9 @@ def chance_in_time(plan: Plan, race: Race, bound: Need, free: Need, hazard: floa
     """
     if max(bound.missing, free.missing) > FARTHEST:
         return 0.0
-    if bound.missing + free.missing > race.turns * free.speed + SPARE_TURNS:
+    if bound.missing + free.missing > absorption.turns * free.speed + SPARE_TURNS:
         return 0.0
-    chances, later = race.chances, plan.later[free.missing, free.useful]
+    chances, later = absorption.chances, plan.later[free.missing, free.useful]
     winning = 1 + plan.tuned.claimed_win
 
     chance = chances[0] = 1.0
