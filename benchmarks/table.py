@@ -54,7 +54,7 @@ def simulation(worlds=64):
     seen = []
     play("riichi", player(seen.append, base="balanced"), 4, workers=1)
     memory = search.prepare(seen[0].rules, player("search", worlds=worlds, trust=0), 0)
-    seen = [one._view for one in seen if len(one.options) == len(one.discards) >= search.WIDTH]
+    seen = [one.view for one in seen if len(one.options) == len(one.discards) >= search.WIDTH]
     seconds = best_of(2, all=lambda: [search.move(view, memory) for view in seen])
     return seconds["all"] / (len(seen) * worlds * search.WIDTH)
 

@@ -85,5 +85,5 @@ def wins_in(game):
         if what in (e.DREW, e.SET_ASIDE, e.DISCARDED, e.MELDED, e.ADDED):
             last = what
     assert left == 0 or game.ending != "exhausted wall"
-    assert game._replay(len(log)).table["public"]["left"] == left
+    assert game.replay(len(log)).table["public"]["left"] == left
     return wins

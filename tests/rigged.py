@@ -29,7 +29,7 @@ class Rigged(NamedTuple):
 
     @property
     def patterns(self):
-        return {self.game.rules.order[n]: k for *_, n, k in self.game._events(e.SCORED).tolist()}
+        return {self.game.rules.order[n]: k for *_, n, k in self.game.events(e.SCORED).tolist()}
 
     def winnable(self, who):
         """The other seats' tiles on which this one could have won, in order."""

@@ -46,7 +46,7 @@ def use(seen, chance):
         except ValueError as error:
             assert (first and "would not allow" in str(error)) or "hand is over" in str(error)
         else:
-            assert_nobody_makes_points(played, seen._facts["deposits"])
+            assert_nobody_makes_points(played, seen.facts["deposits"])
 
 
 @pytest.mark.parametrize("name", SHIPPED)

@@ -70,7 +70,7 @@ def test_a_network(folder, seed, name):
     weights = np.random.default_rng(seed).integers(-50 * FINE, 50 * FINE, SHAPE)
     again = load_network(Network(name, 7, seed, weights).save(folder / "n.json", overwrite=True))
     assert (again.rules, again.hands, again.seed) == (name, 7, seed)
-    assert (again._whole == weights).all()
+    assert (again.integers == weights).all()
 
 
 def test_a_danger_model(folder):

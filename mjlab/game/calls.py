@@ -11,11 +11,11 @@ from mjlab.hands.tiles import NAMES
 
 def after_call(seen: Position, move: str) -> Position:
     """The position after a "chow ..." or "pung" option, when the question is what to discard."""
-    code, seat = seen._move(move), int(seen._own["seat"])
+    code, seat = seen.code_of(move), int(seen.own["seat"])
     if (code & m.ACTION) not in (m.CALL_CHOW, m.CALL_PUNG):
         raise ValueError(f"{move!r} is not a chow or a pung")
     engine = Engine.new(seen.rules.record)
-    set_position(engine, seen._public, seen._own)
+    set_position(engine, seen.public, seen.own)
     make_claim(engine, seat, code)
     m.list_turn_moves(view := engine.view(seat))
     return Position(seen.rules, view.public.copy(), view.own.copy())
@@ -23,9 +23,9 @@ def after_call(seen: Position, move: str) -> Position:
 
 def after_kong(seen: Position, move: str) -> Position:
     """The position after a "kong ..." option, before its indicator and its replacement."""
-    code, seat = seen._move(move), int(seen._own["seat"])
+    code, seat = seen.code_of(move), int(seen.own["seat"])
     engine, tile = Engine.new(seen.rules.record), code & m.TILE
-    set_position(engine, seen._public, seen._own)
+    set_position(engine, seen.public, seen.own)
     view = engine.view(seat)
     reds = int(view.own["reds"][tile // 9]) if NAMES[tile] in ("5m", "5p", "5s") else 0
     if seen.offer:

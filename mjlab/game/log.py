@@ -47,30 +47,30 @@ class Game:
     def players(self) -> dict[str, str]:
         return {seat: self.names[(n - self.turned) % 4] for n, seat in enumerate(SEATS)}
 
-    def _events(self, what: int) -> Ints:
+    def events(self, what: int) -> Ints:
         return self.log[self.log[:, 0] == what]
 
     @property
     def ending(self) -> str:
-        return e.ENDINGS[self._events(e.ENDED)[0, 2]]
+        return e.ENDINGS[self.events(e.ENDED)[0, 2]]
 
     @property
     def winners(self) -> list[str]:
-        return [SEATS[seat] for seat in self._events(e.WON)[:, 1]]
+        return [SEATS[seat] for seat in self.events(e.WON)[:, 1]]
 
     @property
     def gains(self) -> dict[str, int]:
         """What each seat gained. They add up to minus any deposits that were left on the table."""
         gains = np.zeros(4, np.int64)
-        for sign, rows in (1, self._events(e.PAID)), (-1, self._events(e.STAKED)):
+        for sign, rows in (1, self.events(e.PAID)), (-1, self.events(e.STAKED)):
             np.add.at(gains, rows[:, 1], sign * rows[:, 2])
         return dict(zip(SEATS, gains.tolist()))
 
     @property
-    def _gains_by_player(self) -> Ints:
+    def gains_by_player(self) -> Ints:
         return np.roll(list(self.gains.values()), -self.turned)
 
-    def _replay(self, events: int) -> Engine:
+    def replay(self, events: int) -> Engine:
         """An engine whose table is as it was after so many events, without its wall."""
         engine = Engine.new(self.rules.record)
         self.setting.lay_on(engine.table, self.rules)
@@ -79,4 +79,4 @@ class Game:
 
     def __repr__(self) -> str:
         ending = " and ".join(self.winners) + " won" if self.winners else self.ending.capitalize()
-        return f"{ending} after {len(self._events(e.DISCARDED))} discards"
+        return f"{ending} after {len(self.events(e.DISCARDED))} discards"

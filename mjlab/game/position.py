@@ -27,37 +27,37 @@ def meld_of(code: int, reds: int = 0) -> Meld:
 @dataclass(frozen=True, repr=False, eq=False)
 class Position:
     rules: RuleSet
-    _public: Public
-    _own: Own
-    _suggested: int = NONE
+    public: Public
+    own: Own
+    suggested_code: int = NONE
     _alone: bool = False  # it was typed, and nothing was said of the other seats
 
     @property
     def seat(self) -> str:
-        return SEATS[self._own["seat"]]
+        return SEATS[self.own["seat"]]
 
     @property
     def round(self) -> str:
-        return SEATS[self._public["round"]]
+        return SEATS[self.public["round"]]
 
     @functools.cached_property
     def hand(self) -> Hand:
-        own = self._own
+        own = self.own
         return Hand(tuple(own["counts"]), tuple(own["reds"]), self.melds[self.seat])
 
     @property
     def drawn(self) -> str | None:
         """The tile just drawn, which is in the hand."""
-        return None if self._own["drawn"] == NONE else TILE_NAMES[self._own["drawn"]]
+        return None if self.own["drawn"] == NONE else TILE_NAMES[self.own["drawn"]]
 
     @property
     def offer(self) -> str | None:
         """Another seat's tile that can be claimed just now."""
-        return None if self._public["offer"] == NONE else TILE_NAMES[self._public["offer"]]
+        return None if self.public["offer"] == NONE else TILE_NAMES[self.public["offer"]]
 
     @functools.cached_property
     def melds(self) -> dict[str, tuple[Meld, ...]]:
-        codes, reds = self._public["melds"].tolist(), self._public["meld_reds"].tolist()
+        codes, reds = self.public["melds"].tolist(), self.public["meld_reds"].tolist()
         return {
             seat: tuple(meld_of(code, red) for code, red in zip(*melds) if code != NONE)
             for seat, *melds in zip(SEATS, codes, reds)
@@ -66,42 +66,42 @@ class Position:
     @functools.cached_property
     def rivers(self) -> dict[str, list[str]]:
         """Each seat's discards in order, claimed ones included."""
-        rivers = zip(SEATS, self._public["rivers"].tolist(), self._public["river_sizes"])
+        rivers = zip(SEATS, self.public["rivers"].tolist(), self.public["river_sizes"])
         return {seat: [TILE_NAMES[code] for code in river[:size]] for seat, river, size in rivers}
 
     @property
     def riichi(self) -> dict[str, int]:
         """Each seat in riichi, with the turn on which it declared."""
-        return {seat: int(turn) for seat, turn in zip(SEATS, self._public["riichi"]) if turn}
+        return {seat: int(turn) for seat, turn in zip(SEATS, self.public["riichi"]) if turn}
 
     @property
     def indicators(self) -> list[str]:
-        shown = self._public["indicators"][: self._public["indicators_shown"]]
+        shown = self.public["indicators"][: self.public["indicators_shown"]]
         return [TILE_NAMES[code] for code in shown]
 
     @property
     def scores(self) -> dict[str, int]:
-        return dict(zip(SEATS, self._public["scores"].tolist()))
+        return dict(zip(SEATS, self.public["scores"].tolist()))
 
     @property
     def left(self) -> int:
         """The tiles that can still be drawn from the wall."""
-        return int(self._public["left"])
+        return int(self.public["left"])
 
     @property
     def unseen(self) -> dict[str, int]:
         """How many copies of each kind this seat cannot see."""
-        return dict(zip(NAMES, (4 - self._public["seen"] - self._own["counts"]).tolist()))
+        return dict(zip(NAMES, (4 - self.public["seen"] - self.own["counts"]).tolist()))
 
     @property
-    def _view(self) -> View:
+    def view(self) -> View:
         """For kernels. It is a copy, so they may change it."""
-        return View(self.rules.record, tables(), self._public.copy(), self._own.copy(), Scratch())
+        return View(self.rules.record, tables(), self.public.copy(), self.own.copy(), Scratch())
 
     @functools.cached_property
-    def _moves(self) -> dict[str, int]:
+    def codes(self) -> dict[str, int]:
         """Each legal move, by its name."""
-        own, legal = self._own, dict(zip(Legal.dtype.names or (), self._own["legal"].tolist()))
+        own, legal = self.own, dict(zip(Legal.dtype.names or (), self.own["legal"].tolist()))
         counts, reds = own["counts"].tolist(), own["reds"].tolist()
         red = {int(KIND_OF[RED + suit]): copies for suit, copies in enumerate(reds)}
         held = [number for number in range(KINDS) if counts[number] > red.get(number, 0)]
@@ -125,36 +125,38 @@ class Position:
     @property
     def options(self) -> list[str]:
         """The legal moves, such as "3z", "riichi 3z", "chow 345m", "pung", "kong 5z" or "win"."""
-        return list(self._moves)
+        return list(self.codes)
 
     @property
     def discards(self) -> list[str]:
         """The options that are plain discards; none when the question is whether to claim."""
-        return [text for text, move in self._moves.items() if (move & m.ACTION) == m.DISCARD]
+        return [text for text, move in self.codes.items() if (move & m.ACTION) == m.DISCARD]
 
-    def _check_not_over(self) -> None:
-        if self.hand.size % 3 == 2 and not self._own["legal"]["discards"]:
+    def check_not_over(self) -> None:
+        if self.hand.size % 3 == 2 and not self.own["legal"]["discards"]:
             raise ValueError("the hand is over in this position: take an earlier one")
 
     @property
     def suggestion(self) -> str | None:
         """At the table, what the built-in player behind a user's own would do."""
-        return next((text for text, move in self._moves.items() if move == self._suggested), None)
+        return next(
+            (text for text, move in self.codes.items() if move == self.suggested_code), None
+        )
 
-    def _move(self, text: object) -> int:
-        if isinstance(text, str) and text not in self._moves:
+    def code_of(self, text: object) -> int:
+        if isinstance(text, str) and text not in self.codes:
             *words, last = text.split() or [""]
             try:
                 last = tile(last)
             except ValueError:
                 last = last.lower()
             text = " ".join([*map(str.lower, words), last])
-        if not isinstance(text, str) or text not in self._moves:
+        if not isinstance(text, str) or text not in self.codes:
             raise ValueError(
                 f"{text!r} is not a legal move with {self.hand}: choose from "
                 + ", ".join(self.options)
             )
-        return self._moves[text]
+        return self.codes[text]
 
     @property
     def opposed(self) -> bool:
@@ -162,14 +164,14 @@ class Position:
         return not self._alone
 
     @property
-    def _others_show(self) -> bool:
-        shown = self._public["river_sizes"] + self._public["meld_sizes"]
-        return bool(shown.sum() > shown[self._own["seat"]])
+    def others_show(self) -> bool:
+        shown = self.public["river_sizes"] + self.public["meld_sizes"]
+        return bool(shown.sum() > shown[self.own["seat"]])
 
     @functools.cached_property
-    def _facts(self) -> dict[str, Any]:
+    def facts(self) -> dict[str, Any]:
         """The whole content, as the arguments of `position`."""
-        public, own, offerer = self._public, self._own, SEATS[self._public["offerer"]]
+        public, own, offerer = self.public, self.own, SEATS[self.public["offerer"]]
 
         def named(mask: int) -> str:
             return notation(NAMES[number] for number in kinds_in(int(mask)))
@@ -184,7 +186,7 @@ class Position:
             "flowers": ["".join(str(n + 1) for n in kinds_in(bits)) for bits in flowers],
         }
         given = {key: {s: x for s, x in zip(SEATS, each) if x} for key, each in by_seat.items()}
-        if self.opposed and not self._others_show:
+        if self.opposed and not self.others_show:
             given["rivers"] = dict(zip(SEATS, by_seat["rivers"]))
         return {
             **given,
@@ -202,13 +204,13 @@ class Position:
         }
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Position) and (self._facts, self.rules) == (
-            other._facts,
+        return isinstance(other, Position) and (self.facts, self.rules) == (
+            other.facts,
             other.rules,
         )
 
     def __hash__(self) -> int:
-        return hash(repr(self._facts))
+        return hash(repr(self.facts))
 
     def __str__(self) -> str:
         """Text that `position` reads back."""

@@ -45,7 +45,7 @@ def steps(game: Game) -> list[Step]:
         f"{SEATS[seat]} wins "
         + ("by drawing the" if payer == NONE else f"on {SEATS[payer]}'s")
         + f" {describe(TILE_NAMES[tile])}."
-        for _, seat, tile, payer in game._events(e.WON).tolist()
+        for _, seat, tile, payer in game.events(e.WON).tolist()
     ]
     words = " ".join(wins) or f"A draw: {_DRAWS[game.ending]}."
     return [*steps_so_far(game), Step(None, "end", None, words, len(game.log))]
@@ -98,7 +98,7 @@ def position_at(game: Game, step: int | None, seat: str | None = None) -> Positi
     """What a seat saw just after a step, with the options that it had. By default the mover's."""
     now = steps_until(game, step)[-1]
     number = wind((now.seat or SEATS[0]) if seat is None else seat, "seat")
-    view = game._replay(now.events).view(number)
+    view = game.replay(now.events).view(number)
     if now.move == "end":
         view.public["offer"] = NONE
     elif now.seat == SEATS[number]:
@@ -111,11 +111,11 @@ def position_at(game: Game, step: int | None, seat: str | None = None) -> Positi
 
 def scores_of(game: Game) -> list[Score]:
     """Each win's score, with its working. Its payments leave out deposits and liability."""
-    scores, under = list[Score](), game._events(e.URA).tolist()
+    scores, under = list[Score](), game.events(e.URA).tolist()
     for row, (what, seat, tile, payer) in enumerate(game.log.tolist()):
         if what != e.WON:
             continue
-        view = game._replay(row).view(seat)
+        view = game.replay(row).view(seat)
         win_on(view, 0)  # which leaves the circumstances in the scratch
         how, seen = view.scratch["win"]["how"], Position(game.rules, view.public, view.own)
         win = Win(

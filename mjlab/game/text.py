@@ -8,7 +8,7 @@ from typing import Any
 from mjlab.game.state import DECLARED, DRAWN, TAKEN
 from mjlab.hands.hand import tiles
 from mjlab.hands.tiles import SEATS
-from mjlab.rules.rulesets import PARTIAL, SHIPPED, RuleSet, _parse, ruleset
+from mjlab.rules.rulesets import PARTIAL, SHIPPED, RuleSet, parse_rules, ruleset
 from mjlab.rules.wins import wind
 from mjlab.runs.inputs import plain, unknown
 
@@ -80,7 +80,7 @@ def read(text: str) -> dict[str, Any]:
     if len(text) > LONGEST:
         raise ValueError(f"a position's text has at most {LONGEST:,} characters")
     text, _, own_rules = "\n".join(text.lstrip("\ufeff").splitlines()).partition(_RULES_FOLLOW)
-    facts: dict[str, Any] = {"rules": _parse(own_rules, "rules")} if own_rules else {}
+    facts: dict[str, Any] = {"rules": parse_rules(own_rules, "rules")} if own_rules else {}
     for number, line in enumerate(text.splitlines(), 1):
         try:
             _read_line(unicodedata.normalize("NFKC", line).partition("#")[0].strip(), facts)

@@ -82,10 +82,10 @@ def position(
 
 def text_of(seen: Position) -> str:
     """The position's facts, without those that would be worked out rightly from the others."""
-    facts = seen._facts
+    facts = seen.facts
     told = {key: value for key, value in facts.items() if key not in _INFERRED and value}
     told |= {"left": seen.left, "deposits": facts["deposits"]}
-    guess = position(rules=seen.rules, **told)._facts
+    guess = position(rules=seen.rules, **told).facts
     for key in _INFERRED:
         if key == "passed":
             told[key] = {
@@ -94,7 +94,7 @@ def text_of(seen: Position) -> str:
         # Without its options, a complete hand would be taken to have just drawn.
         elif guess[key] != facts[key] or (key == "options" and guess["drawn"] != facts["drawn"]):
             told[key] = facts[key]
-            guess = position(rules=seen.rules, **told)._facts  # the options depend on it
+            guess = position(rules=seen.rules, **told).facts  # the options depend on it
     if not seen.riichi and not told["deposits"]:
         del told["deposits"]
     if not seen.riichi and set(seen.scores.values()) == {seen.rules.settings["match.start"]}:
@@ -157,7 +157,7 @@ class _Builder:
         self.position = Position(self.rules, self.public, self.own)
         told = self.given["rivers"]
         others_told = told is not None and (not told or self.rivers_given - {self.seat})
-        if not (others_told or self.position._others_show):
+        if not (others_told or self.position.others_show):
             self.position = Position(self.rules, self.public, self.own, _alone=True)
         if given["options"] is not None:
             self._narrow(given["options"])
@@ -465,7 +465,7 @@ class _Builder:
         names = options.split(",") if isinstance(options, str) else options
         wide = Position(self.rules, self.public, own.copy())
         over = options == "pass"  # as for a winner, who has a tile to spare and no move
-        moves, legal = [] if over else [wide._move(name) for name in names], Legal()
+        moves, legal = [] if over else [wide.code_of(name) for name in names], Legal()
         for move in moves:
             if move != m.PASS:
                 legal[_LISTED_IN[move & m.ACTION]] |= 1 << s.KIND_OF[move & m.TILE]

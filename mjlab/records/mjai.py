@@ -49,7 +49,7 @@ def _spelled(meld: Meld) -> list[str]:
 
 
 def _start(game: Game) -> Event:
-    setting, dealer, dealt = game.setting, -game.turned % 4, game._events(e.DEALT)
+    setting, dealer, dealt = game.setting, -game.turned % 4, game.events(e.DEALT)
     seats = [(actor + game.turned) % 4 for actor in range(4)]
     hands = [sorted(dealt[dealt[:, 1] == seat, 2], key=KIND_OF.__getitem__) for seat in seats]
     return {
@@ -59,7 +59,7 @@ def _start(game: Game) -> Event:
         "honba": setting.counters,
         "kyotaku": setting.deposits // game.rules.settings["play.riichi"],
         "oya": dealer,
-        "dora_marker": _TILES[game._events(e.TURNED_UP)[0, 2]],
+        "dora_marker": _TILES[game.events(e.TURNED_UP)[0, 2]],
         "scores": [setting.scores[seat] for seat in seats],
         "tehais": [[_TILES[tile] for tile in hand] for hand in hands],
     }
@@ -68,7 +68,7 @@ def _start(game: Game) -> Event:
 def _moves(game: Game) -> Iterator[Event]:
     """The play, from the dealer's first draw."""
     offer, offerer, pungs = "", NONE, {}
-    for what, seat, item, detail in game.log[len(game._events(e.DEALT)) + 1 :].tolist():
+    for what, seat, item, detail in game.log[len(game.events(e.DEALT)) + 1 :].tolist():
         actor = (seat - game.turned) % 4
         if what == e.DREW:
             yield {"type": "tsumo", "actor": actor, "pai": _TILES[item]}
@@ -97,7 +97,7 @@ def _moves(game: Game) -> Iterator[Event]:
 
 def _outcome(game: Game) -> list[Event]:
     """Each win, or else the draw, with its payments."""
-    ending, found = int(game._events(e.ENDED)[0, 2]), list[Event]()
+    ending, found = int(game.events(e.ENDED)[0, 2]), list[Event]()
     if ending != e.WIN:
         found.append({"type": "ryukyoku", "reason": REASONS[ending], "deltas": [0] * 4})
     if ending in (e.EXHAUSTED, e.RIVER_OF_TERMINALS):
@@ -119,7 +119,7 @@ def _outcome(game: Game) -> list[Event]:
 
 def _hand(game: Game) -> list[Event]:
     """The events of a hand, as far as it has gone."""
-    ending = [*_outcome(game), {"type": "end_kyoku"}] if len(game._events(e.ENDED)) else []
+    ending = [*_outcome(game), {"type": "end_kyoku"}] if len(game.events(e.ENDED)) else []
     return [_start(game), *_moves(game), *ending]
 
 

@@ -81,7 +81,7 @@ def _score_texts(score: Score, dealer: bool, self_draw: bool) -> list[str]:
     worth, shares = score.gain // (6 if dealer else 4), sorted(score.payments.values())
     size = _LIMITS.get(min(worth, max(_LIMITS)), f"{score.basic_points}符{score.total}飜")
     paid = f"{-shares[0]}点∀" if dealer else f"{-shares[1]}-{-shares[0]}点"
-    yakuman = score._sheet["limit_hand"]
+    yakuman = score.sheet["limit_hand"]
     patterns = (f"{one.title}({'役満' if yakuman else f'{one.value}飜'})" for one in score.working)
     return [size + (paid if self_draw else f"{score.gain}点"), *patterns]
 
@@ -99,10 +99,10 @@ def _result(game: Game) -> list[Any]:
         return ["流し満貫", _by_player(game, paid[0])]
     if not game.winners:
         alike = {0: ["全員不聴"], 4: ["全員聴牌"]}
-        return alike.get(len(game._events(e.READY)), ["流局", _by_player(game, paid[0])])
+        return alike.get(len(game.events(e.READY)), ["流局", _by_player(game, paid[0])])
     result: list[Any] = ["和了"]
     scores = scores_of(replace(game, setting=game.setting._replace(counters=0)))
-    for (_, seat, _, payer), gains, score in zip(game._events(e.WON).tolist(), paid[1:], scores):
+    for (_, seat, _, payer), gains, score in zip(game.events(e.WON).tolist(), paid[1:], scores):
         # Whoever is liable pays a self-draw alone, and half of another's discard.
         others = [other for other in range(4) if gains[other] < 0 and other != payer]
         named = seat, seat if payer == NONE else payer, others[0] if len(others) == 1 else seat
@@ -114,13 +114,13 @@ def _result(game: Game) -> list[Any]:
 def link_to(games: list[Game], hand: int) -> str:
     game = games[whole_number(hand, "hand", 0, len(games) - 1)]
     check_rules(game.rules)
-    setting, settings, shown = game.setting, game.rules.settings, game._events(e.TURNED_UP)[:, 2]
+    setting, settings, shown = game.setting, game.rules.settings, game.events(e.TURNED_UP)[:, 2]
     sticks = setting.deposits // settings["play.riichi"]
     log = [
         [4 * setting.round + -game.turned % 4, setting.counters, sticks],
         _by_player(game, setting.scores),
         [_CODES[tile] for tile in shown],
-        [_CODES[tile] for tile in game._events(e.URA)[: len(shown), 2]],
+        [_CODES[tile] for tile in game.events(e.URA)[: len(shown), 2]],
         *_play(game),
         _result(game),
     ]

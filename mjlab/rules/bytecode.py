@@ -1,11 +1,11 @@
-"""A pattern as bytecode of integers, and the kernel that reads it.
+"""A pattern as bytecode, and the kernel that reads it.
 
 Bytecode is data, so a new pattern compiles nothing and travels to a worker as an array. A step is
 two words: `operation | a << 16 | b << 32`, and a constant. It combines register `a` with register
 `b` or-ed with the constant, and writes the next free register.
 
-Before the steps comes a prefilter of two words: the bits of a reading's summary that must be set for
-the pattern to occur, and those that must be clear.
+Before the steps comes a prefilter of two words: the bits of a reading's summary that must be set
+for the pattern to occur, and those that must be clear.
 """
 
 import functools
@@ -79,7 +79,7 @@ def _conjuncts(node: Node) -> Iterator[Node]:
         yield node
 
 
-# While a prefilter is worked out it is one number, whose upper half holds the bits that must be clear.
+# A prefilter is worked out as one number, whose upper half holds the bits that must be clear.
 _CLEAR, _MANY = 1 << 64, 64
 _ASKED = [(r, mask, least) for r, mask, bits in QUESTIONS for least in range(1, bits + 1)]
 

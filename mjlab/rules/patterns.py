@@ -14,7 +14,16 @@ from numpy.typing import NDArray
 
 from mjlab.rules.bytecode import Node, assemble, features_read
 from mjlab.rules.features import STRUCTURAL
-from mjlab.rules.vocabulary import MAX_TEXT, Expression, Number, Reading, all_of, any_of, truth
+from mjlab.rules.vocabulary import (
+    MAX_TEXT,
+    Expression,
+    Number,
+    Reading,
+    all_of,
+    any_of,
+    tree_of,
+    truth,
+)
 from mjlab.runs.display import without_maths
 from mjlab.runs.inputs import plain, unknown
 
@@ -87,7 +96,7 @@ class Pattern:
             if not isinstance(found, Expression):
                 raise ValueError("it must say something about the hand, as hand.pungs.count > 2")
             counted = isinstance(found, Number)
-            node = found._node if counted else truth(found)
+            node = tree_of(found) if counted else truth(found)
             return assemble(node), features_read(node), counted
         except SyntaxError as error:
             problem = error.msg.split(" (")[0]

@@ -153,7 +153,7 @@ def ruleset(name_or_path: Rules) -> RuleSet:
         raise ValueError(unknown("rule set", str(name_or_path), names, "(or name a .toml file)"))
     text = files.read_text(name_or_path)
     try:
-        return _parse(text, Path(name_or_path).stem[:200])
+        return parse_rules(text, Path(name_or_path).stem[:200])
     except ValueError as error:
         raise ValueError(f"{name_or_path}: {error}") from None
 
@@ -177,10 +177,10 @@ def shapes_of(given: Shapes) -> tuple[tuple[str, ...], RuleSet | None]:
 
 @functools.cache
 def _shipped(name: str) -> RuleSet:
-    return _parse(files.read_text(_FOLDER / f"{name}.toml"), name)
+    return parse_rules(files.read_text(_FOLDER / f"{name}.toml"), name)
 
 
-def _parse(text: str, name: str) -> RuleSet:
+def parse_rules(text: str, name: str) -> RuleSet:
     data = files.parse_toml(text)
     apart = {plain(key): data.pop(key) for key in list(data) if plain(key) in _OTHER_KEYS}
     version = schema.whole(1)(apart.get("version", 1), "version")

@@ -54,7 +54,7 @@ class Score:
     _gains: tuple[int, ...]
     _win: Win
     _discarder: int
-    _sheet: Sheet
+    sheet: Sheet
 
     @property
     def gain(self) -> int:
@@ -71,18 +71,18 @@ class Score:
         """What each pattern adds, all its occurrences together."""
         opened = any(meld.claimed for meld in self._win.hand.melds)
         values = self.rules.record["entries"]["value"][:, int(opened)]
-        found = self._sheet["patterns"][: self._sheet["found"]]
+        found = self.sheet["patterns"][: self.sheet["found"]]
         return {self.rules.order[n]: int(values[n] * times) for n, times, _ in found}
 
     @functools.cached_property
     def working(self) -> list[ScoreLine]:
         """Each pattern with its title here, its value and the tiles that make it."""
-        return working(self.rules, self._win, self._sheet, self.patterns)
+        return working(self.rules, self._win, self.sheet, self.patterns)
 
     @functools.cached_property
     def basic_working(self) -> list[ScoreLine]:
         """The items that add up to `basic_points`. A limit hand has none."""
-        return basic_working(self.rules, self._win, self._sheet)
+        return basic_working(self.rules, self._win, self.sheet)
 
     @property
     def _basic_heading(self) -> str:
@@ -90,24 +90,24 @@ class Score:
         return f"The {self.basic_points} {unit}:"
 
     @property
-    def _groups(self) -> list[tuple[str, ...]]:
-        return list(groups_of(self._win, self._sheet["reading"]).values())
+    def groups(self) -> list[tuple[str, ...]]:
+        return list(groups_of(self._win, self.sheet["reading"]).values())
 
     @property
-    def _verdict(self) -> str:
+    def verdict(self) -> str:
         settings = self.rules.settings
         added, unit = sum(self.patterns.values()), settings["unit"]
         if self.total == 1:
             unit = unit.replace("points", "point")
         text = f"{self.total:,} {unit}"
-        if self._sheet["limit_hand"]:
+        if self.sheet["limit_hand"]:
             text += ", a limit hand"
         elif settings["combine"] == "fu":
             text += f" {self.basic_points} fu"
         elif settings["combine"] == "doubles":
             text += f" ({self.basic_points} basic points, {counted(added, 'double')})"
             added = self.basic_points << min(added, 24)
-        if self.total < added and not self._sheet["limit_hand"]:
+        if self.total < added and not self.sheet["limit_hand"]:
             text += ", cut to the limit"
         if not self.legal:
             aside = " without bonuses" if self.total >= settings["minimum"] else ""
@@ -115,7 +115,7 @@ class Score:
         return text
 
     @property
-    def _settlement(self) -> str:
+    def settlement(self) -> str:
         names = [
             f"{name} (discarder)" if n == self._discarder else name for n, name in enumerate(SEATS)
         ]
@@ -131,10 +131,10 @@ class Score:
             width = max((len(line.title) for line in lines), default=0)
             return [f"{one.value:5}  {one.title:{width}}  {one.text}".rstrip() for one in lines]
 
-        text = [f"{self.rules.name}: {self._verdict}", *rows(self.working)]
+        text = [f"{self.rules.name}: {self.verdict}", *rows(self.working)]
         if self.basic_working:
             text += [self._basic_heading, *rows(self.basic_working)]
-        return "\n".join([*text, self._settlement])
+        return "\n".join([*text, self.settlement])
 
     @without_maths
     def _repr_html_(self) -> str:

@@ -79,7 +79,7 @@ def link(rules: RuleRecord, start: int, reading: Ints, sheet: Sheet) -> tuple[in
 
 @inlined
 def shortlist(rules: RuleRecord, sheet: Sheet) -> int:
-    """List in `sheet.candidates` the patterns that pass their prefilters, and return their number."""
+    """List in `sheet.candidates` the patterns that pass their prefilters, and count them."""
     summary, candidates = summarize(sheet.registers), 0
     for first in range(0, rules.patterns, 63):
         passed = 0

@@ -254,6 +254,11 @@ def _constant(value: Any) -> Expression:
     return _tiles(value) if isinstance(value, str) else Truth(repr(value), truth(value))
 
 
+def tree_of(expression: Expression) -> t.Node:
+    """It is no attribute, since those are the words that a pattern's text may use."""
+    return expression._node
+
+
 def truth(value: Any) -> Node:
     if isinstance(value, Tiles):
         node = value._node

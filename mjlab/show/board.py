@@ -78,7 +78,7 @@ def _calls(seen: Position) -> list[Shown]:
 
 def _table(game: Game, own_seat: str, over: bool) -> Shown:
     """The other hands are sent to the page only once the hand is over."""
-    table, seats = game._replay(len(game.log)).table, []
+    table, seats = game.replay(len(game.log)).table, []
     public, first = table["public"], SEATS.index(own_seat) + 1
     for number in (seat % 4 for seat in range(first, first + 4)):  # in turn, down to one's own
         seen, name = Position(game.rules, public, table["own"][number]), SEATS[number]
@@ -96,7 +96,7 @@ def _table(game: Game, own_seat: str, over: bool) -> Shown:
 
 
 def _notes(seen: Position) -> list[str]:
-    notes, flowers = [], int(seen._public["flowers"][seen._own["seat"]]).bit_count()
+    notes, flowers = [], int(seen.public["flowers"][seen.own["seat"]]).bit_count()
     if any(seen.scores.values()):
         notes.append(f"{seen.scores[seen.seat]:,}".replace("-", "−"))
     if seen.seat in seen.riichi:
@@ -106,12 +106,12 @@ def _notes(seen: Position) -> list[str]:
 
 def _river(seen: Position) -> list[list[str]]:
     """Each discard, and how it looks."""
-    seat, river = seen._own["seat"], []
-    for name, marks in zip(seen.rivers[seen.seat], seen._public["marks"][seat]):
+    seat, river = seen.own["seat"], []
+    for name, marks in zip(seen.rivers[seen.seat], seen.public["marks"][seat]):
         looks = [
             look for mark, look in ((TAKEN, "mj-claimed"), (DECLARED, "mj-riichi")) if marks & mark
         ]
         river.append([name, " ".join(looks)])
-    if river and seen._public["offerer"] == seat and seen.offer == river[-1][0]:
+    if river and seen.public["offerer"] == seat and seen.offer == river[-1][0]:
         river[-1][1] += " mj-offer"
     return river

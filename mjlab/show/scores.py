@@ -28,19 +28,19 @@ def score_html(score: Score, *, tiles: bool = True) -> str:
     def table(lines: list[ScoreLine]) -> str:
         rows = ""
         for line in lines:
-            whole = line.tiles == score._groups
+            whole = line.tiles == score.groups
             made_of = "the whole hand" if whole else _tiles(line.tiles, line.text, tiles)
             rows += f"<tr><td>{line.value:,}</td><td{_LEFT}>{escape(line.title)}</td>"
             rows += f"<td{_LEFT}>{made_of}</td></tr>"
         return f'<table style="margin-left:0">{rows}</table>'
 
-    html = f"<p><b>{escape(score.rules.name)}: {escape(score._verdict)}</b></p>"
+    html = f"<p><b>{escape(score.rules.name)}: {escape(score.verdict)}</b></p>"
     if tiles:
-        html += f"<p>{img(score._groups, height=40)}</p>"
+        html += f"<p>{img(score.groups, height=40)}</p>"
     html += table(score.working)
     if score.basic_working:
         html += f"<p>{score._basic_heading}</p>{table(score.basic_working)}"
-    return f"{html}<p>{escape(score._settlement)}</p>"
+    return f"{html}<p>{escape(score.settlement)}</p>"
 
 
 def _tiles(groups: list[tuple[str, ...]], text: str, drawn: bool) -> str:
@@ -133,7 +133,7 @@ def scores_html(scores: Sequence[Score]) -> str:
     for found in scores:
         patterns = "\n".join(f"{line.title}: {line.value:,}" for line in found.working)
         patterns = patterns.replace(" ", "\N{NO-BREAK SPACE}")  # a line each
-        rows.append((found.rules.name, patterns or "none", found._verdict, found._settlement))
+        rows.append((found.rules.name, patterns or "none", found.verdict, found.settlement))
     style = 'style="text-align:left;vertical-align:top;white-space:pre-line;max-width:22em"'
     body = "".join(
         "<tr>" + "".join(f"<{tag} {style}>{escape(cell)}</{tag}>" for cell in row) + "</tr>"

@@ -27,7 +27,7 @@ _FELT, _SMALL = "#E3EFE6", 0.76
 def plot_table(game: Game, step: int | None = None) -> Picture:
     """All four hands just after a step of `replay.steps(game)`; by default, at the end."""
     now = steps_until(game, step)[-1]
-    table = game._replay(now.events).table
+    table = game.replay(now.events).table
     seen = [Position(game.rules, table["public"], own) for own in table["own"]]
     return _plot(seen, now, game.players, result_of(game) if now.move == "end" else [])
 
@@ -43,7 +43,7 @@ def plot_position(position: Position) -> Picture:
     elif position.discards:
         words = f"{seat} is to discard."
     elif position.offer:
-        seat, move = SEATS[position._public["offerer"]], "discard"
+        seat, move = SEATS[position.public["offerer"]], "discard"
         move = move if position.rivers[seat][-1:] == [position.offer] else ""
         words += f" On offer: the {describe(position.offer)}, from {seat}."
     return _plot([position], Step(seat, move, None, words, 0), {}, [])
@@ -97,10 +97,10 @@ def result_of(game: Game) -> list[str]:
             if detail > 1:
                 lines[-1] += f" ×{detail}"
             mark = ", "
-    if under := game._events(e.URA)[: len(game._events(e.TURNED_UP)), 2].tolist():
+    if under := game.events(e.URA)[: len(game.events(e.TURNED_UP)), 2].tolist():
         tiles = ", ".join(describe(TILE_NAMES[tile]) for tile in under)
         lines.append(f"Under the indicators: {tiles}")
-    if ready := [SEATS[seat] for seat in game._events(e.READY)[:, 1]]:
+    if ready := [SEATS[seat] for seat in game.events(e.READY)[:, 1]]:
         lines.append(f"Ready: {', '.join(ready)}")
     gains = [f"{seat} {gain:+,}".replace("-", "−") for seat, gain in game.gains.items() if gain]
     lines.append(f"Gains: {', '.join(gains)}" if gains else "Nobody pays")
@@ -119,7 +119,7 @@ def _plot(seen: list[Position], now: Step, players: dict[str, str], result: list
     ax.text(_LEFT + 0.2, 1.5, now.words, size=15 if len(now.words) < 75 else 11, weight="bold")
     facts = [textwrap.shorten(first.rules.name, 30), f"{first.round} round"]
     facts.append(f"{first.left} left in the wall")
-    facts += [f"{key} {n:,}" for key in ("counters", "deposits") if (n := first._public[key])]
+    facts += [f"{key} {n:,}" for key in ("counters", "deposits") if (n := first.public[key])]
     ax.text(_LEFT + 0.2, 0.5, " · ".join(facts), size=12)
     if shown := first.indicators:
         xs = [_WIDTH - 0.6 - 0.8 * n for n in range(len(shown))][::-1]
@@ -144,7 +144,7 @@ def _plot(seen: list[Position], now: Step, players: dict[str, str], result: list
 
 
 def _label(ax: Axes, seen: Position, number: int, top: float, player: str, move: str) -> None:
-    seat, flowers = SEATS[number], int(seen._public["flowers"][number])
+    seat, flowers = SEATS[number], int(seen.public["flowers"][number])
     notes = [player[:14] + "…" if len(player) > 14 else player]
     if any(seen.scores.values()):
         score = f"{seen.scores[seat]:,}".replace("-", "−")
@@ -171,7 +171,7 @@ def _hand(ax: Axes, seen: Position, own: Position | None, seat: str, y: float, m
     if move in ("chow", "pung", "kong"):
         framed = len(groups) - 1
     elif move == "added kong":
-        added = TILE_NAMES[KIND_OF[seen._public["offer"]]]
+        added = TILE_NAMES[KIND_OF[seen.public["offer"]]]
         framed = next(n for n, meld in enumerate(melds, 2) if meld.tiles.count(added) > 2)
     x, xs = 0.5, []
     for number, group in enumerate(groups):
@@ -185,7 +185,7 @@ def _hand(ax: Axes, seen: Position, own: Position | None, seat: str, y: float, m
 def _river(ax: Axes, seen: Position, number: int, y: float, framed: bool) -> None:
     if not (river := seen.rivers[SEATS[number]]):
         return
-    marks = seen._public["marks"][number, : len(river)]
+    marks = seen.public["marks"][number, : len(river)]
     width = min(_SMALL, (_WIDTH - 1.6) / len(river))
     xs = [width * (n + 0.5) + 0.18 * (n // 6) for n in range(len(river))]
     draw_tiles(ax, river, xs, y, width=width, faded=marks & TAKEN)

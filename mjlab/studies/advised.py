@@ -60,7 +60,7 @@ class _Adviser:
         self.rollouts, self.made = Rollouts(ruleset(rules), seed, chunk), list[Decision]()
 
     def _compare(self, seen: Position, move: str, rival: str | None) -> Comparison:
-        return self.rollouts.compare(self.session.engine.table, *map(seen._move, (move, rival)))
+        return self.rollouts.compare(self.session.engine.table, *map(seen.code_of, (move, rival)))
 
     def move(self, seen: Position) -> str | None:
         """Winning and calling the hand off are left to `balanced`, as they have no row."""
@@ -147,7 +147,7 @@ class Advised:
 
     def _mean(self, gain: str) -> pd.DataFrame:
         """One of `GAINS` for a hand, with its standard error. The wall is the unit."""
-        facts = self._facts()
+        facts = self.facts()
         sums = zip(facts[gain], facts[f"{gain}_squares"], facts.hands // 4)
         return pd.DataFrame([Estimate.of(*each, 4) for each in sums], facts.index)
 
@@ -155,7 +155,7 @@ class Advised:
     def gains(self) -> pd.DataFrame:
         """The advice's mean gain a hand: as it was played, and with luck taken out."""
         played, lead = self._mean("played"), self._mean("advantage") / ROLLOUTS
-        return self._facts()[["hands"]].assign(
+        return self.facts()[["hands"]].assign(
             played=played["mean"],
             played_error=played.error,
             gain=lead["mean"],
@@ -170,7 +170,7 @@ class Advised:
         `back_gain` is what those steps back gain a hand, over the best moves that are none.
         """
         back = self._mean("back_advantage") / ROLLOUTS
-        return self._facts()[list(HABITS)].assign(back_gain=back["mean"], back_error=back.error)
+        return self.facts()[list(HABITS)].assign(back_gain=back["mean"], back_error=back.error)
 
     @property
     def forecasts(self) -> pd.DataFrame:

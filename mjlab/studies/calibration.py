@@ -101,7 +101,7 @@ def check_danger(games: Hands) -> DangerCheck:
     games = hands_of(games)
     if len(games) < FEWEST_HANDS:
         raise ValueError(f"checking danger needs {FEWEST_HANDS} hands or more, not {len(games)}")
-    rules, discards = games[0].rules, sum(len(game._events(e.DISCARDED)) for game in games)
+    rules, discards = games[0].rules, sum(len(game.events(e.DISCARDED)) for game in games)
     found = observe(games, max(-(-discards // MOST_DISCARDS), 1))
     even = found.games % 2 == 0
     if not found.costs[even].any() or len(set(found.games[~even])) < 2:

@@ -16,7 +16,7 @@ def price_patterns(games: Hands) -> pd.DataFrame:
     rules, wins = games[0].rules, sum(len(game.winners) for game in games)
     if not wins:
         raise ValueError("nobody won any of these hands")
-    shown = Counter(rules.order[n] for game in games for n in game._events(e.SHOWED)[:, 2])
+    shown = Counter(rules.order[n] for game in games for n in game.events(e.SHOWED)[:, 2])
     shown = Counter({name: n for name, n in shown.items() if not rules.entries[name].bonus})
     frame = pd.DataFrame(shown.most_common(), columns=["pattern", "wins"]).set_index("pattern")
     frame["share"], frame["value"] = frame.wins / wins, pd.Series(rules.values)

@@ -149,6 +149,6 @@ def _play(rules: RuleSet, watched: list[Pattern], hands: int, how: dict[str, Any
 
 def _facts(game: Game, patterns: list[int]) -> list[int]:
     counts = np.bincount(game.log[:, 0], minlength=e.COLLECTED + 1)
-    shown, won = game._events(e.SHOWED)[:, 2].tolist(), game._events(e.COLLECTED)[:, 2].sum()
+    shown, won = game.events(e.SHOWED)[:, 2].tolist(), game.events(e.COLLECTED)[:, 2].sum()
     facts = [not counts[e.WON], counts[e.DISCARDED], counts[e.MELDED], won]
     return facts + [number in shown for number in patterns]

@@ -37,7 +37,7 @@ class Choice(NamedTuple):
 
 def choices(position: Position) -> list[Choice]:
     """The discards, the base player's first. Empty in riichi, or if the base would not discard."""
-    view, suggested = position._view, int(position._suggested)
+    view, suggested = position.view, int(position.suggested_code)
     own, legal = view.own, view.own["legal"]
     if (suggested & m.ACTION) not in (m.DISCARD, m.DECLARE) or position.seat in position.riichi:
         return []
@@ -68,12 +68,12 @@ def best(among: list[Choice], key: Callable[[Choice], Any]) -> str | None:
 def threats(position: Position) -> Danger:
     """As `danger`, with the chances rounded so that rounding errors cannot break a tie."""
     belief = danger(position)
-    belief._beliefs["waits"] = belief._beliefs["waits"].round(6)
+    belief.beliefs["waits"] = belief.beliefs["waits"].round(6)
     return belief
 
 
 def _safest(among: list[Choice], belief: Danger) -> str | None:
-    risk = total(belief._chances, axis=0).tolist()
+    risk = total(belief.chances, axis=0).tolist()
     return best(among, lambda one: (-risk[one.kind], -one.shanten))
 
 
@@ -111,7 +111,7 @@ def _fold(position: Position, shanten: int) -> str | None:
     if not among or min(one.shanten for one in among) < shanten:
         return None
     belief = threats(position)
-    if belief._beliefs["ready"].max() < 0.5:
+    if belief.beliefs["ready"].max() < 0.5:
         return None
     return (_safest(among, belief) or "").removeprefix("riichi ")
 
@@ -137,9 +137,9 @@ def suji(discarded: int) -> int:
 
 def suji_traps(position: Position) -> str | None:
     """Declare riichi on a wait that one's own discards make look safe, if there is one."""
-    if not position._own["legal"]["declarations"]:
+    if not position.own["legal"]["declarations"]:
         return None
-    river, unseen = int(position._public["discarded"][position._own["seat"]]), _unseen(position)
+    river, unseen = int(position.public["discarded"][position.own["seat"]]), _unseen(position)
 
     def bait(one: Choice) -> int:
         shown = river | (1 << one.kind)

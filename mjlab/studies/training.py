@@ -63,7 +63,7 @@ def stages(
         return Network(rules.name, done, seed, np.rint(weights * FINE).astype(np.int64))
 
     if teacher.style == "learned":
-        weights = network_of(teacher, rules)._whole / FINE
+        weights = network_of(teacher, rules).integers / FINE
     else:
         weights = 0.4 * np.random.RandomState(seed % 2**32).random_sample(SHAPE) - 0.2
         weights[:, INPUTS] /= 2
@@ -115,7 +115,7 @@ def recipe(name: str) -> tuple[str, int, str | Network]:
 
 
 def checksum(network: Network) -> int:
-    return zlib.crc32(str(network._whole.tolist()).encode())
+    return zlib.crc32(str(network.integers.tolist()).encode())
 
 
 def early_checksum(name: str) -> int:

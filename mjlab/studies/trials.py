@@ -76,7 +76,7 @@ def _switched_on(rule: Rule, base: Player) -> Player:
     def both(position: Position) -> str | None:
         usual = below(position) if below else None
         if usual is not None:
-            position = replace(position, _suggested=position._move(usual))
+            position = replace(position, suggested_code=position.code_of(usual))
         move = rule(position)
         return usual if move is None else move
 

@@ -48,7 +48,7 @@ class Conversation:
             and seen.hand.tiles.count(seen.drawn) > 1
             and seen.seat not in seen.riichi
         )
-        return seen._move(option), may_keep and answer.get("tsumogiri") is False
+        return seen.code_of(option), may_keep and answer.get("tsumogiri") is False
 
     def end_hand(self, game: Game) -> None:
         self._tell(self._news(game))

@@ -31,7 +31,7 @@ class Match:
     @property
     def frame(self) -> pd.DataFrame:
         """Each player's gain in each hand."""
-        gains = [game._gains_by_player for game in self.games]
+        gains = [game.gains_by_player for game in self.games]
         return pd.DataFrame(gains, columns=labels_of(self.players)).rename_axis("hand")
 
     def write_mjai(self, path: Where) -> Path:
@@ -82,6 +82,6 @@ def _dealer_stays(game: Game) -> bool:
     if game.winners:
         return settings["match.repeat_on_win"] and "East" in game.winners
     exhausted = game.ending in (e.ENDINGS[e.EXHAUSTED], e.ENDINGS[e.RIVER_OF_TERMINALS])
-    if exhausted and settings["play.draw_payment"] and 0 not in game._events(e.READY)[:, 1]:
+    if exhausted and settings["play.draw_payment"] and 0 not in game.events(e.READY)[:, 1]:
         return False
     return settings["match.repeat_on_draw"]

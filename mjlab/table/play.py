@@ -70,8 +70,8 @@ def play(
     if start is not None and (record or not isinstance(start, Position)):
         raise ValueError("start must be a position, and hands played from one cannot be recorded")
     if start is not None:
-        start._check_not_over()
-    move = start._move(first) if start and first is not None else NONE
+        start.check_not_over()
+    move = start.code_of(first) if start and first is not None else NONE
     seating = seat_players(rules, players, watch, record=bool(record), start=start, first_move=move)
     if start and any(
         start.rules.settings[key] != value

@@ -45,8 +45,8 @@ class Session:
         if seating.start:
             lay_start(self.engine, seating.start)
             loop["start"], loop["rotates"] = self.engine.table, False
-            loop["viewer"] = loop["turned"] = seating.start._own["seat"]
-            view, model = seating.start._view, model_for(seating.start.rules)
+            loop["viewer"] = loop["turned"] = seating.start.own["seat"]
+            view, model = seating.start.view, model_for(seating.start.rules)
             for seat in range(4):
                 if seat != loop["viewer"]:
                     read_opponent(view, model, seat, loop["opponents"][seat])
@@ -109,34 +109,32 @@ class Session:
             return move
         answer = player.function(seen)
         try:
-            return move if answer is None else seen._move(answer)
+            return move if answer is None else seen.code_of(answer)
         except ValueError as error:
             raise ValueError(f"player {player.name}: {error}") from None
 
 
 def lay_start(engine: Engine, start: Position) -> None:
     """Set the table to go on from a position. The engine lists the moves again where it can."""
-    set_position(engine, start._public, start._own)
+    set_position(engine, start.public, start.own)
     table = engine.table
     if start.drawn:
         table["phase"] = phases.OPENING
     elif start.offer:
         table["phase"] = phases.OFFERING
     elif not start.discards:
-        table["phase"], table["turn"] = phases.DRAWING, start._own["seat"]
+        table["phase"], table["turn"] = phases.DRAWING, start.own["seat"]
 
 
 def first_moves(seating: Seating, start: Position) -> list[int]:
     """The moves that the table itself offers at the start. A position's own may be narrowed."""
-    engine, seat = Engine.new(seating.rules.record), int(start._own["seat"])
+    engine, seat = Engine.new(seating.rules.record), int(start.own["seat"])
     table = engine.table
     lay_start(engine, start)
     engine.scratch["stream"] = streams(0, 0, 1)[:, 0]
     determinise(engine, seat)
     while table["phase"] != phases.OVER and not table["logged"]:
         if table["phase"] in (phases.ASKING_TURN, phases.ASKING_CLAIM) and table["asked"] == seat:
-            return list(
-                Position(seating.rules, table["public"], table["own"][seat])._moves.values()
-            )
+            return list(Position(seating.rules, table["public"], table["own"][seat]).codes.values())
         advance(engine, PASS)
     return []

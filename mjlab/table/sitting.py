@@ -60,5 +60,5 @@ class Sitting:
     def after(self, move: str) -> "Sitting":
         if self.seen is None:
             raise ValueError("this hand is over: deal a new one")
-        self.seen._move(move)  # which refuses an illegal one
+        self.seen.code_of(move)  # which refuses an illegal one
         return replace(self, moves=(*self.moves, move))

@@ -44,7 +44,7 @@ def plot_scores(text: str) -> Picture:
     picture = Picture(f"What each rule set counts in {found.note}", 10, 5.6)
     picture.suptitle("One hand, and what each rule set sees in it")
     top, ax = picture.subplots(2, height_ratios=[1, 5])
-    groups = found.scores[0]._groups
+    groups = found.scores[0].groups
     names = [name for group in groups for name in group]
     gaps = [0.35 * number for number, group in enumerate(groups) for _ in group]
     draw_tiles(top, names, np.arange(len(names)) + gaps, 0)
@@ -59,7 +59,7 @@ def plot_scores(text: str) -> Picture:
             label = textwrap.fill(f"{line.title}: {line.value}", max(int(80 * share), 8))
             ax.text(left + share / 2, row, label, ha="center", va="center", size=11)
             left += share
-    labels = [f"{scored.rules.name}\n{scored._verdict.partition(' (')[0]}" for scored in scores]
+    labels = [f"{scored.rules.name}\n{scored.verdict.partition(' (')[0]}" for scored in scores]
     ax.set_yticks(range(len(scores)), labels, size=12)
     ax.set(
         xlim=(0, 1), xticks=[], xlabel="Each pattern's share of its row; one colour, the same tiles"

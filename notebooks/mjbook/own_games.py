@@ -153,7 +153,7 @@ def check_worst_hand(review: Review, hand: Answer) -> str:
 @exercise("look for 'wins on' in the words of each hand's last step.")
 def check_deal_ins(games: Answer, count: Answer) -> str:
     hands = hands_of(games)
-    expect_number(count, sum(any(game._events(e.WON)[:, 3] >= 0) for game in hands), 0)
+    expect_number(count, sum(any(game.events(e.WON)[:, 3] >= 0) for game in hands), 0)
     return f"That is {count / len(hands):.0%} of the hands."
 
 

@@ -67,7 +67,7 @@ def plot_belief(turn: int = 9, hand: int = 1) -> Picture:
     seen, truth = views[whole_number(turn, "turn", 1, TURNS) - 1]
     found, who = danger(seen), truth.seat
     ready = found.opponents.ready[who]
-    chances, waits = found.frame[who].to_numpy() / ready, kinds_in(int(truth._own["waits"]))
+    chances, waits = found.frame[who].to_numpy() / ready, kinds_in(int(truth.own["waits"]))
     state = "in riichi" if who in seen.riichi else f"ready with chance {ready:.1%}"
     title = f"After discard {turn}, {who} is {state}"
     picture = Picture(f"{title}. The likeliest wait is {NAMES[chances.argmax()]}.", 10, 4.7)
@@ -170,7 +170,7 @@ def question(number: int) -> tuple[Position, dict[str, list[str]]]:
                 seen = position_at(game, n)
                 free = seen.seat not in seen.riichi and "win" not in seen.options
                 if free and seen.left >= 8 and shanten(seen.hand) <= 1:
-                    masks = {s: int(position_at(game, n, s)._own["waits"]) for s in seen.riichi}
+                    masks = {s: int(position_at(game, n, s).own["waits"]) for s in seen.riichi}
                     return seen, {s: [NAMES[k] for k in kinds_in(m)] for s, m in masks.items()}
     raise AssertionError
 

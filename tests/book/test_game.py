@@ -33,7 +33,7 @@ def test_the_controls_reach_the_score():
     assert controls["win"].value == "9s"
     controls["self_draw"].value, controls["seat"].value = True, "East"
     expected = score("123456s 99s 77z [789s]", "9s", "riichi", self_draw=True, seat="E")
-    assert expected._settlement in explorer.out.value
+    assert expected.settlement in explorer.out.value
 
 
 def test_bad_text_leaves_no_stale_answer():

@@ -65,7 +65,7 @@ def test_the_race_is_its_recurrence(bound, free, hazard):
 
 def test_layers_are_the_counts():
     for seen in positions("mcr"):
-        held, unseen = tiles_of(seen._view)
+        held, unseen = tiles_of(seen.view)
         for layers, counts in (held, seen.hand.counts), (unseen, list(seen.unseen.values())):
             assert [sum(layer >> kind & 1 for layer in layers) for kind in range(34)] == [*counts]
 
@@ -74,11 +74,11 @@ def test_layers_are_the_counts():
 def test_the_screens_count_never_overstates_what_an_aim_lacks(rules):
     plan, tight = plan_for(ruleset(rules)), 0
     for seen in [one for one in positions(rules) if not one.hand.melds][::12]:
-        tiles = tiles_of(seen._view)
+        tiles = tiles_of(seen.view)
         for aim in plan["aims"][: plan["size"] : 3]:
             layers = zip(aim["counts"].tolist(), aim["needs"].tolist(), tiles.held)
             short = sum(max(n - (kinds & held).bit_count(), 0) for n, kinds, held in layers)
-            missing = shortfall(seen._view, plan, aim, tiles).missing
+            missing = shortfall(seen.view, plan, aim, tiles).missing
             assert missing == NONE or short <= missing
             tight += 0 < short == missing <= screen.MOST_SHORT
     assert tight
@@ -89,7 +89,7 @@ def test_players_price_danger_as_users_see_it_once_the_rivers_can_be_read():
     for seen in positions("riichi"):
         rivers = [len(seen.rivers[seat]) for seat in SEATS if seat != seen.seat]
         melded = any(melds for seat, melds in seen.melds.items() if seat != seen.seat)
-        usual = price_danger(seen._view, model, Belief(), costs)
+        usual = price_danger(seen.view, model, Belief(), costs)
         if not melded and min(rivers) >= READ_AT:
             assert costs == pytest.approx(danger(seen).frame.cost.to_numpy())
             compared += 1

@@ -32,7 +32,7 @@ def test_tiles_and_points_are_conserved_and_every_win_is_legal(name):
     ]
     patterns = set()
     for game in (game for some in played for game in some.games):
-        deposits = game._replay(len(game.log)).table["public"]["deposits"]
+        deposits = game.replay(len(game.log)).table["public"]["deposits"]
         assert sum(game.gains.values()) + deposits == 0
         wins = wins_in(game)
         for win, discarder, total, collected in wins:
@@ -104,7 +104,7 @@ ROBBED = "1m 6z 6z 7z 1m", {"S": "riichi 7z, win", "W": "pung, 7z, kong 1m"}
 def test_a_robbed_kong_turns_no_indicator_and_spoils_no_ippatsu():
     hand = rigged(SOUTH | {"W": "11m7z"}, *ROBBED)
     assert {"ippatsu", "robbing_a_kong"} <= {*hand.patterns}
-    assert len(hand.game._events(e.TURNED_UP)) == 1
+    assert len(hand.game.events(e.TURNED_UP)) == 1
 
 
 @pytest.mark.parametrize(
@@ -176,7 +176,7 @@ def test_abortive_draws(hands, draws, moves, ending, stake):
 def test_near_misses_of_abortive_draws_play_on():
     four = {"E": "kong 1m, kong 2m, kong 3m, kong 4m"}
     alone = rigged({"E": "1111222233334m"}, "4m 4m 4m", four)
-    assert len(alone.game._events(e.MELDED)) == 4
+    assert len(alone.game.events(e.MELDED)) == 4
     eight = rigged({"E": "19m19p19s12z23456m"}, "2p", {"E": "abort"})
     for hand in alone, eight, rigged({}, "5z 5z 5z 5z", {}):
         assert hand.game.ending == "exhausted wall"
@@ -246,7 +246,7 @@ def test_play_goes_on_from_a_turn_a_call_or_an_offer(rules):
             first = "pung" if "pung" in start.options else (start.discards or ["pass"])[-1]
             played, met = resumed(start, first)
             assert played.endings.sum() == 4
-            assert played.frame.mean_gain.sum() == pytest.approx(start._public["deposits"])
+            assert played.frame.mean_gain.sum() == pytest.approx(start.public["deposits"])
             done = len(start.rivers[start.seat])
             for position in met:
                 assert position.hand.size - bool(position.discards) == start.hand.size // 3 * 3 + 1

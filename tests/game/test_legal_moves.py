@@ -22,7 +22,7 @@ def asked(rules, hands, styles=("fast", "random", "balanced", "random")):
 
 def retyped(seen):
     """From what a person could type, with nothing said of the options."""
-    facts = {key: value for key, value in seen._facts.items() if key != "options"}
+    facts = {key: value for key, value in seen.facts.items() if key != "options"}
     return position(rules=seen.rules, **facts)
 
 
@@ -32,9 +32,9 @@ def test_a_typed_position_has_the_options_that_the_engine_gave(rules):
     for seen in positions:
         if seen.drawn or seen.offer:
             typed, options = retyped(seen), set(seen.options)
-            untypable = seen._public["how"] & (AFTER_FLOWER | SECOND_KONG)
+            untypable = seen.public["how"] & (AFTER_FLOWER | SECOND_KONG)
             assert set(typed.options) ^ options <= ({"win"} if untypable else set()), str(seen)
-            assert typed._public["indicators_owed"] == seen._public["indicators_owed"], str(seen)
+            assert typed.public["indicators_owed"] == seen.public["indicators_owed"], str(seen)
             met.update(option.split()[0] for option in options)
     assert len(positions) > 1000 and met.keys() >= {"win", "pung", "chow", "kong", "pass"}
 
@@ -64,7 +64,7 @@ def test_a_replay_meets_the_very_positions_that_the_engine_did(rules):
                     replayed.append(seen)
     assert len(replayed) == len(positions)
     for ours, theirs in zip(replayed, positions):
-        assert (ours._public, ours._own) == (theirs._public, theirs._own)
+        assert (ours.public, ours.own) == (theirs.public, theirs.own)
 
 
 def test_the_last_copy_makes_a_win_legal():

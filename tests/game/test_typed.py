@@ -42,22 +42,22 @@ def test_played_positions_come_back_from_their_text(played):
             "calls",
             "kongs",
         ):
-            assert np.array_equal(back._public[name], seen._public[name]), name
-        assert all(back._own[name] == seen._own[name] for name in ("legal", "how", "missed"))
+            assert np.array_equal(back.public[name], seen.public[name]), name
+        assert all(back.own[name] == seen.own[name] for name in ("legal", "how", "missed"))
 
 
 def test_what_is_worked_out_agrees_with_the_table(played):
     for seen, _ in played:
         untold = ("passed", "options", "left")
-        told = {key: value for key, value in seen._facts.items() if key not in untold}
+        told = {key: value for key, value in seen.facts.items() if key not in untold}
         typed = position(rules=seen.rules, **told)
-        assert not (typed._public["passed"] & ~seen._public["passed"]).any()
+        assert not (typed.public["passed"] & ~seen.public["passed"]).any()
         if seen.drawn or seen.offer:
             assert typed.options == seen.options
-        if all(seen.rivers.values()) and not seen._public["flowers"].any():
-            if not seen._public["calls"]:
-                assert np.array_equal(typed._public["passed"], seen._public["passed"])
-            assert typed.left == seen.left or seen._public["kongs"]
+        if all(seen.rivers.values()) and not seen.public["flowers"].any():
+            if not seen.public["calls"]:
+                assert np.array_equal(typed.public["passed"], seen.public["passed"])
+            assert typed.left == seen.left or seen.public["kongs"]
 
 
 def test_a_call_leads_where_it_did_at_the_table(played):
@@ -72,7 +72,7 @@ def test_a_typed_position():
     seen = position(HAND, rivers=RIVERS, indicators="3p", drawn="5p")
     assert (seen.riichi, seen.left, seen.scores["West"]) == ({"West": 3}, 56, 24_000)
     assert seen.unseen["1p"] == 2 and "riichi 5p" in seen.options and seen.opposed
-    assert seen._public["passed"][2] == sum(1 << kind(name) for name in ("6m", "8s", "4z"))
+    assert seen.public["passed"][2] == sum(1 << kind(name) for name in ("6m", "8s", "4z"))
     unmarked = RIVERS | {"W": ["9s", "1p", "6m"]}
     assert seen == position(HAND, rivers=unmarked, riichi={"west": 3}, indicators="3p", drawn="5p")
     assert seen != position(HAND, rivers=unmarked, indicators="3p", drawn="5p")

@@ -48,17 +48,17 @@ def test_the_network_is_plain_matrix_algebra():
 def test_the_candidates_are_the_legal_moves(rules):
     memory, agreed, asked = learned.prepare(ruleset(rules), player("learned"), 0), 0, 0
     for position in positions(rules):
-        learned.move(position._view, memory)
+        learned.move(position.view, memory)
         candidates = memory["candidates"]
         if each := [*candidates["each"][: candidates["size"]]]:
             moves = [one["move"] for one in each]
-            legal = {move for move in position._moves.values() if move < m.CALL_KONG}
+            legal = {move for move in position.codes.values() if move < m.CALL_KONG}
             assert set(moves) <= legal
-            reds = position._own["reds"].any()
+            reds = position.own["reds"].any()
             assert all(move & m.TILE >= RED or reds for move in legal - set(moves))
             assert all(np.isfinite(one["features"]).all() for one in each)
             asked += 1
-            agreed += moves[candidates["best"]] == position._suggested
+            agreed += moves[candidates["best"]] == position.suggested_code
     assert agreed > 0.6 * asked > 100  # the rest are ties, which balanced breaks by the tile
 
 
@@ -86,7 +86,7 @@ def plain_sights(position, gone):
 def test_the_sights_are_what_the_tiles_show():
     memory, checked = learned.prepare(ruleset("riichi"), player("learned"), 0), set()
     for position in positions("riichi"):
-        learned.move(position._view, memory)
+        learned.move(position.view, memory)
         size = memory["candidates"]["size"] if position.discards else 0
         for one in memory["candidates"]["each"][:size]:
             wanted = plain_sights(position, NAMES[KIND_OF[one["move"] & m.TILE]])
@@ -117,14 +117,14 @@ def test_determinisations_hold_every_tile_and_follow_the_belief():
     table, engine.scratch["stream"] = engine.table, streams(0, 1, 2)[:, 0]
     believed, sampled = [], []
     for position in faced[:: len(faced) // 5]:
-        me, other = position._own["seat"], int(position._public["riichi"].argmax())
+        me, other = position.own["seat"], int(position.public["riichi"].argmax())
         if me == other:
             continue
         for seat in {0, 1, 2, 3} - {me}:
-            read_opponent(position._view, model_for(rules), seat, opponents[seat])
+            read_opponent(position.view, model_for(rules), seat, opponents[seat])
         waits = []
         for _ in range(400):
-            set_position(engine, position._public, position._own)
+            set_position(engine, position.public, position.own)
             determinise_by_belief(engine, me, opponents)
             wall = table["wall"][table["next_tile"] : table["wall_size"]]
             held = table["own"]["counts"].sum(axis=0) + table["public"]["seen"]
@@ -135,7 +135,7 @@ def test_determinisations_hold_every_tile_and_follow_the_belief():
             assert table["own"]["reds"].sum(axis=0).max() <= 1
             waits.append(table["own"][other]["waits"] >> np.arange(34) & 1)
         sampled += np.mean(waits, axis=0).tolist()
-        believed += danger(position)._beliefs["waits"][other - (other > me)].tolist()
+        believed += danger(position).beliefs["waits"][other - (other > me)].tolist()
     believed, sampled = np.array(believed), np.array(sampled)
     assert np.corrcoef(believed, sampled)[0, 1] > 0.9
     shares = believed / (1 - model_for(rules)["factor"]["doubt"] * believed)  # before the discount

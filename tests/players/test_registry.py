@@ -29,12 +29,12 @@ def test_a_move_is_legal_changes_nothing_and_depends_only_on_the_view(rules, sty
     assert len(seen) > 50
     for position in seen:
         # This memory and scratch have never met the real table.
-        view, memory = position._view, row.prepare(position.rules, who, 4)
+        view, memory = position.view, row.prepare(position.rules, who, 4)
         view.scratch["stream"] = streams(0, 0, 1)[:, 0]
         move = row.move(view, memory)
-        assert position.suggestion is not None and move in position._moves.values()
-        assert move == position._suggested or style == "random"
-        assert (view.public, view.own) == (position._public, position._own)
+        assert position.suggestion is not None and move in position.codes.values()
+        assert move == position.suggested_code or style == "random"
+        assert (view.public, view.own) == (position.public, position.own)
 
 
 def test_a_new_style_is_one_row(monkeypatch):

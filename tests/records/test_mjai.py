@@ -22,9 +22,9 @@ def games(hands, *players):
 
 def rarities(game):
     found = {game.ending, f"{len(game.winners)} winners"}
-    found |= {game.rules.order[number] for number in game._events(e.SCORED)[:, 2]}
-    kongs = [meld & CLAIMED for meld in game._events(e.MELDED)[:, 2] if meld & KONG == KONG]
-    kongs += ["added"] * len(game._events(e.ADDED))
+    found |= {game.rules.order[number] for number in game.events(e.SCORED)[:, 2]}
+    kongs = [meld & CLAIMED for meld in game.events(e.MELDED)[:, 2] if meld & KONG == KONG]
+    kongs += ["added"] * len(game.events(e.ADDED))
     return found | {f"kongs {kongs[:2]}"}
 
 

@@ -46,10 +46,10 @@ def games():
 def rare():
     found = defaultdict(list)
     for game in play("riichi", "fast", size(1500, 40_000), record=True).games:
-        declared = (game._events(e.DISCARDED)[:, 3] & 2).sum() // 2
-        if declared > len(game._events(e.STAKED)):
+        declared = (game.events(e.DISCARDED)[:, 3] & 2).sum() // 2
+        if declared > len(game.events(e.STAKED)):
             found["a riichi deals in"].append(game)
-        if len(game._events(e.TURNED_UP)) > 2:
+        if len(game.events(e.TURNED_UP)) > 2:
             found["kongs"].append(game)
         found["two winners" if len(game.winners) == 2 else game.ending].append(game)
     assert {"a riichi deals in", "two winners", "nine terminals", "four riichi"} <= found.keys()
@@ -93,11 +93,11 @@ def test_a_record_saved_again_on_windows_reads_the_same(games, form, tmp_path):
 
 
 def test_without_ura_the_value_is_unknown(games):
-    game = next(game for game in games if len(game._events(e.URA)) and len(game.winners) == 1)
+    game = next(game for game in games if len(game.events(e.URA)) and len(game.winners) == 1)
     (other,) = _games(record([game]).replace("ura_markers", "uradora_markers"))
     (bare,) = _games(record([game]).replace("ura_markers", "ignored"))
     assert events(other) == events(game)
-    assert bare.gains == game.gains and not len(bare._events(e.TOTAL))
+    assert bare.gains == game.gains and not len(bare.events(e.TOTAL))
 
 
 def test_bad_files_are_named_and_the_rest_load(games, tmp_path):

@@ -40,7 +40,7 @@ def test_advantages_add_up_to_the_lead_in_plain_play():
         return "pass" if {"win", "pass"} <= set(seen.options) else None
 
     def noted(seen):
-        moves = map(seen._move, (choosy(seen) or seen.suggestion, seen.suggestion))
+        moves = map(seen.code_of, (choosy(seen) or seen.suggestion, seen.suggestion))
         if choosy(seen):
             found = rollouts.compare(session.engine.table, *moves)
             leads[session.loop["hand"]] += found.advantage / ROLLOUTS

@@ -57,8 +57,8 @@ def test_a_refitted_model_is_saved_read_and_used(check, many, tmp_path):
 
 
 def test_riichi_is_priced_by_the_winners_who_declared_it(many):
-    wins = [(game, seat) for game in many for seat in game._events(e.WON)[:, 1]]
-    declared = sum(seat in game._events(e.STAKED)[:, 1] for game, seat in wins)
+    wins = [(game, seat) for game in many for seat in game.events(e.WON)[:, 1]]
+    declared = sum(seat in game.events(e.STAKED)[:, 1] for game, seat in wins)
     row = price_patterns(many).loc["riichi"]
     assert row.wins == declared
     assert row.low < row.points == pytest.approx(2 ** np.log10(len(wins) / declared))

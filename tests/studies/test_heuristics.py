@@ -95,7 +95,7 @@ def test_signs_agree_with_the_public_danger():
             safe = thumb.suji(sum({1 << kind(tile) for tile in read.rivers[me]}))
             forecast = danger(read).frame[me][[x for n, x in enumerate(NAMES) if safe >> n & 1]]
             assert signs["forecast"] / traps.FINE == pytest.approx(forecast.sum(), abs=1e-3)
-            waits = int(position_at(game, step, me)._own["waits"])
+            waits = int(position_at(game, step, me).own["waits"])
             assert signs["suji_waits"] == (waits & safe).bit_count()
             checked += 1
     assert checked
@@ -122,7 +122,7 @@ def test_each_switch_does_what_it_says(seen):
 
 def test_the_trapper_takes_the_wait_that_its_discard_hides():
     here = position_of("135m123456p789s11z", left=40)  # throwing 5m makes 2m look safe
-    assert thumb.suji_traps(replace(here, _suggested=here._move("riichi 1m"))) == "riichi 5m"
+    assert thumb.suji_traps(replace(here, suggested_code=here.code_of("riichi 1m"))) == "riichi 5m"
 
 
 def test_hands_needed_agree_with_a_known_law():

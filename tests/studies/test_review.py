@@ -39,7 +39,7 @@ def test_a_large_cost_is_the_gap_in_the_full_searchs_table(games):
 
 def test_the_discards_reviewed_are_those_made_before_riichi(games):
     for game in games[: size(1, 6)]:
-        made = game._events(e.DISCARDED)
+        made = game.events(e.DISCARDED)
         marks = made[made[:, 1] == 1, 3].tolist()
         free = next((n for n, mark in enumerate(marks, 1) if mark & 2), len(marks))
         turns = [one.turn for one in decisions(game, "s") if not one.advice.position.offer]

@@ -33,9 +33,9 @@ def test_a_seed_gives_the_same_weights_on_any_workers():
         for seed, workers in ((1, 1), (1, 2), (2, 2))
     )
     assert (one.hands, one.seed) == (256, 1)
-    assert (one._whole == two._whole).all()
-    assert (one._whole != other._whole).any()
-    assert (train("riichi", 0, start=start)._whole == start._whole).all()
+    assert (one.integers == two.integers).all()
+    assert (one.integers != other.integers).any()
+    assert (train("riichi", 0, start=start).integers == start.integers).all()
 
 
 @pytest.mark.parametrize("name", size(["imitation", "riichi", "mcr"], ["imitation", *fitted()]))

@@ -28,7 +28,7 @@ def test_three_winners_of_every_pattern_are_all_paid():
     games = play(rules, "fast", 3000, record=True).games
     assert max(len(game.winners) for game in games) == 3
     for game in games:
-        assert sum(game.gains.values()) == 0 and len(game._events(e.ENDED)) == 1
+        assert sum(game.gains.values()) == 0 and len(game.events(e.ENDED)) == 1
         assert [game.gains[seat] > 0 for seat in game.winners] == [True] * len(game.winners)
 
 
@@ -80,7 +80,7 @@ def test_a_first_move_is_made_first_or_refused():
 
 def test_a_finished_hand_cannot_go_on():
     games = play("riichi", "fast", 20, record=True).games
-    game = next(one for one in games if -1 in one._events(e.WON)[:, 3])
+    game = next(one for one in games if -1 in one.events(e.WON)[:, 3])
     over = position_at(game, -1, game.winners[0])
     assert position(str(over)) == over
     for use in advise, lambda seen: play("riichi", "fast", 1, start=seen):

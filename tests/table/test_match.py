@@ -47,7 +47,7 @@ def test_the_deal_and_the_counters(rules):
         for game, following in pairwise(mjlab.match(rules, players, seed=seed).games):
             stays = on_win and "East" in game.winners if game.winners else on_draw
             if rules == "riichi" and game.ending in ("exhausted wall", "river of terminals"):
-                stays = 0 in game._events(e.READY)[:, 1]
+                stays = 0 in game.events(e.READY)[:, 1]
             counted = stays or (rules == "riichi" and not game.winners)
             assert following.turned == (game.turned - (not stays)) % 4
             assert following.setting.counters == (game.setting.counters + 1 if counted else 0)

@@ -262,7 +262,7 @@ def test_names_stay_text_and_saved_files_are_whole(tmp_path):
 
 def test_sums_and_estimates_are_those_of_the_recorded_hands():
     played = play("zung_jung", ["fast", "random", "fast", "fast"], 80, record=True)
-    walls = np.array([game._gains_by_player[0] for game in played.games]).reshape(-1, 4)
+    walls = np.array([game.gains_by_player[0] for game in played.games]).reshape(-1, 4)
     assert played.sums("gain", 0) == (walls.sum(), (walls.sum(axis=1) ** 2).sum())
     means, gain = walls.mean(axis=1), played.estimate("gain", 0)
     assert gain == pytest.approx((means.mean(), means.std(ddof=1) / 20**0.5))

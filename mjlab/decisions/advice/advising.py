@@ -60,7 +60,7 @@ def advise(
     else:
         seen = position(hand, "riichi" if rules is None else rules, indicators=indicators)
     draws = whole_number(draws, "draws", 0, MAX_DRAWS)
-    seen._check_not_over()
+    seen.check_not_over()
     hands_left = _hands_left(seen, objective, hands_left)
     model = None if model is None else checked(model)
     searched = QUICKLY_SEARCHED if quick else SEARCHED
@@ -130,8 +130,8 @@ def _moves(evaluator: Evaluator) -> Moves:
 
 def least_missed_first(seen: Position) -> list[str]:
     """For ties: honors and then inward; those whose pung scores least; those most seen."""
-    pungs = pung_values(seen.rules)[seen._own["seat"], seen._public["round"]].tolist()
-    shown = seen._public["seen"].tolist()
+    pungs = pung_values(seen.rules)[seen.own["seat"], seen.public["round"]].tolist()
+    shown = seen.public["seen"].tolist()
     kinds = {name: kind(name) for name in seen.discards}
     return sorted(kinds, key=lambda n: (-CLASS_OF[kinds[n]], pungs[kinds[n]], -shown[kinds[n]]))
 
@@ -168,5 +168,5 @@ def _kong(evaluator: Evaluator, move: str) -> MoveValue:
     draws = 1 + ((seen.left - 1) // 4 if natural else evaluator.draws)
     row = Evaluator(after_kong(seen, move), draws, evaluator.asked, kong=True).rows(1 << KEPT)[KEPT]
     if evaluator.danger and seen.hand.counts[tile] == 1:
-        return after_risk(row, evaluator.danger._risks[tile], evaluator.outlook["costs"][tile])
+        return after_risk(row, evaluator.danger.risks[tile], evaluator.outlook["costs"][tile])
     return row

@@ -2,8 +2,8 @@
 
 The aims give each discard a chance and a prize, for an ordinary table. The hand is replaced by a
 *ladder* with the same chance: a hand that climbs one step at a time, with the usual number of
-useful tiles at each step, times a speed. A ladder is a graph, so it is valued by the same backward induction as
-a searched hand, against the opponents as they are.
+useful tiles at each step, times a speed. A ladder is a graph, so it is valued by the same
+backward induction as a searched hand, against the opponents as they are.
 
 What is fitted to play is the `Pace`. The aims make too much of the difference between fast hands
 and slow, and are too hopeful of valuable hands and late ones. So, with s and p for the speed and

@@ -68,7 +68,7 @@ class MoveValue(NamedTuple):
 
 
 def is_threat(believed: Danger) -> bool:
-    return bool(max(believed._beliefs["ready"]) >= THREAT)
+    return bool(max(believed.beliefs["ready"]) >= THREAT)
 
 
 class Evaluator:
@@ -83,7 +83,7 @@ class Evaluator:
     ) -> None:
         """After a `kong`, the first draw is its replacement. `rates` replace the stored ones."""
         self.seen, self.draws, self.asked = seen, draws, asked
-        self.view = view = seen._view
+        self.view = view = seen.view
         view.own["how"] &= ~IPPATSU  # it would be counted on every later draw
         self.rates = rates = measured.rates_for(seen.rules) if rates is None else rates
         self.payoffs = payoffs_of(seen, asked.hands_left, rates)
@@ -236,7 +236,7 @@ class Evaluator:
         ready = 1.0 if shanten == 0 else ready
         if not self.danger:
             return MoveValue(ready, win, gain, np.nan, np.nan, gain, shanten, tiles, barred)
-        risk = 0.0 if gone == KEPT else float(self.danger._risks[gone])
+        risk = 0.0 if gone == KEPT else float(self.danger.risks[gone])
         cost = 0.0 if gone == KEPT else float(self.outlook["costs"][gone])
         folds = shanten > 0 and gain - loss + self.outlook["fold_next"] < self._next_push()
         row = MoveValue(

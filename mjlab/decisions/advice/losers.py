@@ -20,7 +20,7 @@ class Settling(NamedTuple):
 
 def _worth(seen: Position, seat: int, gone: int) -> int:
     """Of the seat's own hand after a discard. Of another's, only melds and flowers are seen."""
-    view = seen._view
+    view = seen.view
     if seat != view.own["seat"]:
         view.own["seat"], view.own["counts"] = seat, 0
     elif gone != KEPT:
@@ -30,7 +30,7 @@ def _worth(seen: Position, seat: int, gone: int) -> int:
 
 def settlings(seen: Position, outlook: Outlook, discards: list[int]) -> dict[int, Settling]:
     """By discard, as the hands stand. Each opponent is as likely as the others to be the winner."""
-    seat, going_on = int(seen._own["seat"]), 1.0
+    seat, going_on = int(seen.own["seat"]), 1.0
     for ends in outlook["turns"]["ends"][QUIET, FREE].tolist():
         going_on *= 1 - ends
     others = [other for other in range(4) if other != seat]

@@ -37,22 +37,22 @@ class Opponent(Record):
 
 def opponents_of(danger: Danger, rates: Rates, new_dora: float) -> Rows[Opponent]:
     """The belief, with stakes raised for ura dora and for the `new_dora` of a kong."""
-    seen, beliefs, opponents = danger.position, danger._beliefs, Opponent.rows(3)
-    public, terms = seen._public, danger._stake_terms
-    seats = opponents["seat"] = [SEATS.index(name) for name in danger._seats]
+    seen, beliefs, opponents = danger.position, danger.beliefs, Opponent.rows(3)
+    public, terms = seen.public, danger.stake_terms
+    seats = opponents["seat"] = [SEATS.index(name) for name in danger.seats]
     declared = opponents["declared"] = public["riichi"][seats] > 0
     opponents["others_declared"] = declared.sum() - declared
     opponents["claims"] = np.minimum(public["claims"][seats], MOST_CLAIMS)
     deposit = seen.rules.settings["play.riichi"]
     able = (public["claims"][seats] == 0) & (public["scores"][seats] >= deposit)
     opponents["may_declare"] = able & ~declared & (deposit > 0)
-    unseen = 4.0 - public["seen"] - seen._own["counts"]
+    unseen = 4.0 - public["seen"] - seen.own["counts"]
     hits = beliefs["waits"] * unseen / total(unseen)
     opponents["ready"], opponents["hit"] = beliefs["ready"], rates["their_outs"] * total(hits)
     a_dora = exp(terms.dora_shown) - 1  # the share that one adds to a stake
     silent, riichi = 1 + a_dora * new_dora, 1 + a_dora * (rates["ura"] + 2 * new_dora)
     opponents["waits"] = beliefs["waits"]
-    opponents["stakes"] = danger._stakes * np.where(declared, riichi, silent)[:, None]
+    opponents["stakes"] = danger.stakes_by_kind * np.where(declared, riichi, silent)[:, None]
     opponents["stake"] = dot(opponents["stakes"], hits) / np.maximum(total(hits), 1e-300)
     opponents["riichi_stake"] = opponents["stake"] * exp(terms.riichi) * riichi / silent
     opponents["growth"] = rates["their_growth"] * exp(terms.base)

@@ -80,7 +80,7 @@ def draws_left(seen: Position) -> int:
 
 def moves_before(seen: Position) -> int:
     """How many opponents move before the seat draws. An offer shows whose turn it is."""
-    return int(seen._own["seat"] - seen._public["offerer"] - 1) % 4 if seen.offer else 3
+    return int(seen.own["seat"] - seen.public["offerer"] - 1) % 4 if seen.offer else 3
 
 
 def last_moves(left: int, moves: int, draws: int) -> int:
@@ -98,7 +98,7 @@ def turn_of(view: View) -> int:
 def ahead_of(seen: Position, draws: int, deposit: int = 0, *, kong: bool = False) -> Ahead:
     """After a `kong`, the first draw comes at once."""
     moves = 0 if kong else moves_before(seen)
-    return Ahead(turn_of(seen._view), draws, moves, last_moves(seen.left, moves, draws), deposit)
+    return Ahead(turn_of(seen.view), draws, moves, last_moves(seen.left, moves, draws), deposit)
 
 
 @inlined
@@ -273,15 +273,15 @@ def outlook_of(
     """The outlook after the present discard, if there is one to make."""
     seen, outlook = danger.position, alone_for(ahead.draws)
     opponents = opponents_of(danger, rates, new_dora)
-    _look_ahead(seen._view, payoffs, rates, ahead, opponents, outlook)
+    _look_ahead(seen.view, payoffs, rates, ahead, opponents, outlook)
     price_folds(outlook, rates, danger)
     return outlook
 
 
 def price_folds(outlook: Outlook, rates: Rates, danger: Danger) -> None:
     """Folding lets the cheapest tiles go first, and a tile's other copies are then safe."""
-    seen, risks = danger.position, danger._risks
-    counts, costs = seen._own["counts"].tolist(), outlook["costs"].tolist()
+    seen, risks = danger.position, danger.risks
+    counts, costs = seen.own["counts"].tolist(), outlook["costs"].tolist()
     held = sorted((k for k in range(KINDS) if counts[k]), key=lambda k: costs[k] / counts[k])
     order = [] if seen.discards else [(0.0, 0.0)]
     for kind in held:

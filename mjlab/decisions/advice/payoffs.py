@@ -49,11 +49,11 @@ class Stake(NamedTuple):
 def payoffs_of(seen: Position, hands_left: int | None, rates: Rates) -> Payoffs:
     """With `hands_left` None, the seat plays for gain."""
     payoffs, settings = Payoffs(), seen.rules.settings
-    payoffs["seat"], payoffs["counters"] = seen._own["seat"], seen._public["counters"]
-    payoffs["deposits"] = seen._public["deposits"] if seen.opposed else 0
+    payoffs["seat"], payoffs["counters"] = seen.own["seat"], seen.public["counters"]
+    payoffs["deposits"] = seen.public["deposits"] if seen.opposed else 0
     payoffs["sizes"] = rates["sizes"]
     if hands_left is not None:
-        payoffs["for_place"], payoffs["scores"] = True, seen._public["scores"]
+        payoffs["for_place"], payoffs["scores"] = True, seen.public["scores"]
         payoffs["hands_left"], payoffs["swing"] = hands_left, rates["swing"]
         payoffs["repeat_on_win"] = settings["match.repeat_on_win"]
         payoffs["repeat_on_draw"] = settings["match.repeat_on_draw"]

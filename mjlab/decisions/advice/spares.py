@@ -1,7 +1,7 @@
 """Which spare tile should go first. A spare tile is one whose discard keeps the shanten.
 
-Two things decide it that the backward induction does not see. Both only reorder these discards: the best of
-them keeps the value that the best had, since that is the value which was fitted to play.
+Two things decide it that backward induction does not see. Both only reorder these discards:
+the best of them keeps the value that the best had, since that is the value which was fitted to play.
 """
 
 from typing import NamedTuple
@@ -39,7 +39,7 @@ def _role(evaluator: Evaluator, tile: int) -> str:
     near = [tile] if tile >= HONORS else range(max(tile - 2, first), min(tile + 3, first + 9))
     if sum(counts[other] for other in near) > 1:
         return "connected"
-    pungs = pung_values(seen.rules)[seen._own["seat"], seen._public["round"]]
+    pungs = pung_values(seen.rules)[seen.own["seat"], seen.public["round"]]
     if tile >= HONORS and pungs[tile] > pungs[HONORS:].min() and evaluator.unseen[tile] >= 2:
         return "value_honor"
     return CLASSES[CLASS_OF[tile]]

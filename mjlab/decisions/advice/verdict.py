@@ -59,8 +59,8 @@ class Advice:
         discards = [name for name in self._rows if name in self.position.discards]
         if not self._danger or not discards:
             return None
-        worst = ((self._danger._chances > 0) * self._danger._stakes).max(axis=0)
-        costs = self._danger._costs
+        worst = ((self._danger.chances > 0) * self._danger.stakes_by_kind).max(axis=0)
+        costs = self._danger.costs
         return min(discards, key=lambda name: (worst[kind(name)], costs[kind(name)]))
 
     @property

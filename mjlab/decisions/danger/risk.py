@@ -19,44 +19,44 @@ from mjlab.runs.layout import Floats, Rows
 @dataclass(frozen=True, repr=False, eq=False)
 class Danger:
     position: Position
-    _seats: list[str]
-    _beliefs: Rows[Belief]
-    _stake_terms: StakeTerms  # the model's
+    seats: list[str]
+    beliefs: Rows[Belief]
+    stake_terms: StakeTerms  # the model's
 
     @property
     def opponents(self) -> pd.DataFrame:
         """Each one's chance to be ready, what dealing in would cost, and its shape of wait."""
-        shapes = pd.DataFrame(self._beliefs["shapes"], self._seats, SHAPES)
-        stakes = _mean(self._stakes, self._beliefs["waits"])
-        head = pd.DataFrame({"ready": self._beliefs["ready"], "stake": stakes}, self._seats)
+        shapes = pd.DataFrame(self.beliefs["shapes"], self.seats, SHAPES)
+        stakes = _mean(self.stakes_by_kind, self.beliefs["waits"])
+        head = pd.DataFrame({"ready": self.beliefs["ready"], "stake": stakes}, self.seats)
         return head.join(shapes)
 
     @property
     def frame(self) -> pd.DataFrame:
         """Each tile's chance to deal in, to each opponent and to any, and its expected cost."""
-        frame = pd.DataFrame(self._chances.T, pd.Index(NAMES, name="tile"), self._seats)
-        return frame.assign(deal_in=self._risks, cost=self._costs)
+        frame = pd.DataFrame(self.chances.T, pd.Index(NAMES, name="tile"), self.seats)
+        return frame.assign(deal_in=self.risks, cost=self.costs)
 
     @property
     def stakes(self) -> pd.DataFrame:
         """What dealing in with each tile would cost, to each opponent."""
-        return pd.DataFrame(self._stakes.T, pd.Index(NAMES, name="tile"), self._seats)
+        return pd.DataFrame(self.stakes_by_kind.T, pd.Index(NAMES, name="tile"), self.seats)
 
     @functools.cached_property
-    def _chances(self) -> Floats:
-        return self._beliefs["ready"][:, None] * self._beliefs["waits"]
+    def chances(self) -> Floats:
+        return self.beliefs["ready"][:, None] * self.beliefs["waits"]
 
     @functools.cached_property
-    def _risks(self) -> Floats:
+    def risks(self) -> Floats:
         """Each kind's chance to deal in to anyone."""
-        first, second, third = 1 - self._chances
+        first, second, third = 1 - self.chances
         return 1 - first * second * third
 
     @functools.cached_property
-    def _stakes(self) -> Floats:
-        beliefs, public = self._beliefs, self.position._public
+    def stakes_by_kind(self) -> Floats:
+        beliefs, public = self.beliefs, self.position.public
         stakes = beliefs["stake"][:, None] * np.where(public["dora"], beliefs["dora"][:, None], 1)
-        for row, seat in enumerate(map(SEATS.index, self._seats)):
+        for row, seat in enumerate(map(SEATS.index, self.seats)):
             if public["meld_sizes"][seat]:
                 waits = beliefs["waits"][row]
                 read = read_melds(self.position, seat, waits, _mean(stakes[row], waits))
@@ -64,8 +64,8 @@ class Danger:
         return stakes
 
     @property
-    def _costs(self) -> Floats:
-        return total(self._chances * self._stakes, axis=0)
+    def costs(self) -> Floats:
+        return total(self.chances * self.stakes_by_kind, axis=0)
 
     def _shown(self) -> pd.DataFrame:
         held = [name for name, n in zip(NAMES, self.position.hand.counts) if n]
@@ -95,5 +95,5 @@ def danger(position: Position, *, model: Model | None = None) -> Danger:
     seats = [seat for seat in range(4) if SEATS[seat] != position.seat]
     beliefs, furiten = Belief.rows(3), int(position.rules.settings["play.furiten"])
     for seat, belief in zip(seats, beliefs):
-        believe(model, furiten, position._public, position._own["counts"], seat, belief)
+        believe(model, furiten, position.public, position.own["counts"], seat, belief)
     return Danger(position, [SEATS[seat] for seat in seats], beliefs, StakeTerms(*model["stakes"]))

@@ -130,13 +130,13 @@ def read_melds(seen: Position, seat: int, waits: Floats, usual: float) -> Floats
     the `waits` stays at the `usual` stake, unless the melds show more. It then moves toward that
     by the square of the share of sets that are melded.
     """
-    public, shown = seen._public, Public()  # only what a score can depend on, for the cache's sake
+    public, shown = seen.public, Public()  # only what a score can depend on, for the cache's sake
     for name in "round", "indicators", "indicators_shown", "dora":
         shown[name] = public[name]
     for name in "melds", "meld_sizes", "claims", "melded_reds", "flowers", "riichi":
         shown[name][seat] = public[name][seat]
     legal, costs, least = _finished(seen.rules, shown.tobytes(), seat)
-    unseen = 4 - public["seen"].astype(int) - seen._own["counts"]
+    unseen = 4 - public["seen"].astype(int) - seen.own["counts"]
     weights = _WEIGHTS * (unseen[:, None] >= _COPIES)
     legal, costs = dot(legal, weights), dot(costs, weights)
     if not dot(costs, waits):

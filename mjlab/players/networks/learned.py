@@ -31,7 +31,7 @@ def network_of(player: Player, rules: RuleSet) -> Network:
 def prepare(rules: RuleSet, player: Player, seed: int) -> Memory:
     memory = Memory()
     memory["balanced"] = balanced.prepare(rules, player, seed)
-    memory["weights"] = network_of(player, rules)._weights
+    memory["weights"] = network_of(player, rules).weights
     return memory
 
 

@@ -62,15 +62,15 @@ class Network:
     rules: str
     hands: int
     seed: int
-    _whole: Ints = field(repr=False)
+    integers: Ints = field(repr=False)
 
     @functools.cached_property
-    def _weights(self) -> Floats:
-        return (self._whole / FINE).astype(np.float32)
+    def weights(self) -> Floats:
+        return (self.integers / FINE).astype(np.float32)
 
     def save(self, path: Where, *, overwrite: bool = False) -> Path:
         about = {"rules": self.rules, "hands": self.hands, "seed": self.seed}
-        rows = (dict(zip((*FEATURES, "output"), part.tolist())) for part in self._whole)
+        rows = (dict(zip((*FEATURES, "output"), part.tolist())) for part in self.integers)
         text = files.to_json("network", VERSION, about | dict(zip(("policy", "critic"), rows)))
         return files.write(path, text, overwrite=overwrite)
 

@@ -144,7 +144,7 @@ def _luck(games: Sequence[Game]) -> float:
     """The mean han from ura dora and ippatsu, in wins with riichi."""
     order, han, wins = games[0].rules.order, 0, 0
     for game in games if "riichi" in order else ():
-        scored = game._events(e.SCORED)
+        scored = game.events(e.SCORED)
         han += sum(times for _, _, number, times in scored if order[number] in LUCK)
         wins += sum(order[number].endswith("riichi") for number in scored[:, 2])
     return han / max(wins, 1)
@@ -155,8 +155,8 @@ def _sizes(games: Sequence[Game]) -> list[float]:
     costs = [
         -paid
         for game in games
-        for _, seat, paid, _ in game._events(e.PAID).tolist()
-        if paid < 0 and seat in game._events(e.WON)[:, 3]
+        for _, seat, paid, _ in game.events(e.PAID).tolist()
+        if paid < 0 and seat in game.events(e.WON)[:, 3]
     ]
     paid_so_far = np.cumsum([0, *sorted(costs or [1])])
     shares_so_far = np.linspace(0, 1, len(paid_so_far))
@@ -181,7 +181,7 @@ def rates_of(games: Sequence[Game]) -> dict[str, Any]:
     """Those of `decisions.rates.Rates` that are counted, rather than fitted."""
     counted, working, model = EventCounts(), Working(), model_for(games[0].rules)
     for game in games:
-        _count(game._replay(0), np.ascontiguousarray(game.log, np.int64), model, working, counted)
+        _count(game.replay(0), np.ascontiguousarray(game.log, np.int64), model, working, counted)
     readied, unready = counted["readied"][0], counted["unready"][0]
     gets_ready = _share(readied.sum(axis=0), unready.sum(axis=0) + 20).clip(0)
     melded = np.append(0, _share(readied.sum(axis=1), unready.sum(axis=1) + 20).clip(0)[1:])

@@ -1,4 +1,4 @@
-"""Fit what the opponents cost a seat, to folds that are played out: see `decisions/advice/outlook.py`.
+"""Fit what the opponents cost a seat, to folds that are played out.
 
 A seat that folds has no hand of its own to get wrong, so what it pays tests the outlook alone.
 """

@@ -77,7 +77,7 @@ def observe(games: Iterable[Game], every: int = 1) -> Observations:
     """Each `every`th discard that a seat was free to choose. Costs leave out ura dora."""
     rows, turn = [], 0
     for number, game in enumerate(games):
-        engine, events = game._replay(0), np.ascontiguousarray(game.log, np.int64)
+        engine, events = game.replay(0), np.ascontiguousarray(game.log, np.int64)
         table, price_discards = engine.table, direct(_price_discards, engine, events)
         for end in np.flatnonzero(events[:, 0] == e.DISCARDED).tolist():
             if (turn := turn + 1) % every:

@@ -52,9 +52,9 @@ def far_discards(rules: str, rates: Rates, hands: int, seed: int) -> list[FarDis
 
     def watch(seen: Position) -> None:
         move = str(seen.suggestion)
-        estimated = measure(seen._view)[0] > QUICKLY_SEARCHED
+        estimated = measure(seen.view)[0] > QUICKLY_SEARCHED
         if move in seen.discards and estimated and not random.randint(EVERY):
-            (found,) = rollouts.outcomes(session.engine.table, seen._move(move))
+            (found,) = rollouts.outcomes(session.engine.table, seen.code_of(move))
             asked = Asked(False, None, 1, UNSEARCHED, None)
             evaluator = Evaluator(seen, seen.left // 4, asked, rates=rates)
             samples.append(

@@ -38,7 +38,7 @@ def contests(rules: str, rates: Rates, positions: int, seed: int) -> list[Contes
     random, rollouts = np.random.RandomState(seed), Rollouts(ruleset(rules), seed, 0)
 
     def watch(seen: Position) -> None:
-        shanten = measure(seen._view)[0]
+        shanten = measure(seen.view)[0]
         if seen.suggestion not in seen.discards or shanten <= QUICKLY_SEARCHED:
             return
         if shanten < FAR and random.randint(2):  # the nearer hands are commoner, and tell more
@@ -53,7 +53,9 @@ def contests(rules: str, rates: Rates, positions: int, seed: int) -> list[Contes
             return
         order = np.argsort(-worths, kind="stable")
         chosen = [*order[:BEST], *random.permutation(order[BEST:])[:1]]
-        outcomes = rollouts.outcomes(session.engine.table, *(seen._move(names[n]) for n in chosen))
+        outcomes = rollouts.outcomes(
+            session.engine.table, *(seen.code_of(names[n]) for n in chosen)
+        )
         effects = worths[chosen, None] * (traits[chosen] - traits[order[0]])
         gains = np.array([one.gain for one in outcomes]) / ROLLOUTS
         misses = gains - [rows[names[n]].ev for n in chosen]

@@ -34,12 +34,12 @@ Wins = Counter[tuple[str, ...]]  # how many wins scored just these patterns, rep
 def _count(rules: RuleSet, listed: int, games: list[Game]) -> dict[str, Any]:
     """What the wins showed, and for the first `listed` hands, what each win scored."""
     shown = np.bincount(
-        np.concatenate([game._events(e.SHOWED)[:, 2] for game in games]), minlength=len(rules.order)
+        np.concatenate([game.events(e.SHOWED)[:, 2] for game in games]), minlength=len(rules.order)
     )
     scored: Counter[str] = Counter()
     for game in games[:listed]:
-        rows = game._events(e.SCORED)
-        for seat in game._events(e.WON)[:, 1]:
+        rows = game.events(e.SCORED)
+        for seat in game.events(e.WON)[:, 1]:
             numbers, times = rows[rows[:, 1] == seat, 2:].T
             scored[" ".join(map(str, np.repeat(numbers, times)))] += 1
     return {
