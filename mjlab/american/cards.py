@@ -16,14 +16,14 @@ from mjlab.american.lines import JOKER, MOST_JOKERS, SIZE, rack, spell
 from mjlab.balance.scales import points
 from mjlab.runs import files
 from mjlab.runs.chunks import Job, run
-from mjlab.runs.display import without_maths
+from mjlab.runs.display import Parts, Report
 from mjlab.runs.executors import Executor
 from mjlab.runs.inputs import Number, plain, whole_number
 from mjlab.runs.streams import MAX_SEED
 
 
 @dataclass(frozen=True, repr=False)
-class Card:
+class Card(Report):
     name: str
     lines: tuple[Line, ...]
 
@@ -104,12 +104,8 @@ class Card:
         counts = _frame(dict(zip(names, tally.counts)), finishing.PLAYERS)
         return finishing.Finishes(tally.size, seed, jokers, draws, counts)
 
-    def __repr__(self) -> str:
-        return f"{self.name}\n{self.frame.to_string()}"
-
-    @without_maths
-    def _repr_html_(self) -> str:
-        return self.frame.rename_axis(self.name).to_html()
+    def _parts(self) -> Parts:
+        return [self.name, self.frame]
 
 
 def _jokers(jokers: object) -> int:

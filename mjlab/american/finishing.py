@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from mjlab.american.distance import Array, gaps, missing
 from mjlab.american.lines import COPIES, JOKER, SIZE
 from mjlab.runs.chunks import Counts
-from mjlab.runs.display import without_maths
+from mjlab.runs.display import Parts, Report
 from mjlab.runs.intervals import share_interval
 
 CHUNK = 500  # hands; changing it changes every seed's result
@@ -84,7 +84,7 @@ def finish_chunk(
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Finishes:
+class Finishes(Report):
     """How many of `hands` simulated hands finished each line, for each way of playing."""
 
     hands: int
@@ -118,9 +118,5 @@ class Finishes:
             f"{self.jokers} jokers in the set, seed {self.seed}"
         )
 
-    def __repr__(self) -> str:
-        return f"{self._title}\n{self.percents.to_string()}"
-
-    @without_maths
-    def _repr_html_(self) -> str:
-        return f"<p>{self._title}</p>{self.percents.to_html()}"
+    def _parts(self) -> Parts:
+        return [self._title, self.percents]

@@ -1,10 +1,8 @@
 """Set a rule set's values beside those that their difficulty warrants, singly and in pairs."""
 
 import functools
-import html
 import itertools
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -23,7 +21,7 @@ from mjlab.rules import schema
 from mjlab.rules.rulesets import Rules, RuleSet, ruleset
 from mjlab.rules.wins import wind
 from mjlab.runs import files
-from mjlab.runs.display import without_maths
+from mjlab.runs.display import Parts, Report
 from mjlab.runs.inputs import whole_number
 
 PAIR_COLUMNS = [
@@ -34,7 +32,7 @@ TABLES = ("patterns", "pairs", "implied")
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Audit:
+class Audit(Report):
     rules: RuleSet
     unit: float  # the rule set's points for one point of the law, as fitted
     exponent: float  # points grow as difficulty to this power; the law has log₁₀2 = 0.301
@@ -122,21 +120,8 @@ class Audit:
             sections.append((f"Over-rewarded pairs{what}: {found}", pairs[:10]))
         return [(title, frame.map(_short)) for title, frame in sections]
 
-    def _text(self, heading: Callable[[str], str], table: Callable[[Any], str]) -> str:
-        return "\n\n".join(
-            heading(title) + (table(frame) if len(frame) else "")
-            for title, frame in self._sections()
-        )
-
-    def __repr__(self) -> str:
-        return self._text(str, lambda frame: "\n" + frame.to_string(index=False))
-
-    @without_maths
-    def _repr_html_(self) -> str:
-        return self._text(
-            lambda title: f"<p>{html.escape(title)}</p>",
-            lambda frame: frame.to_html(index=False, border=0),
-        )
+    def _parts(self) -> Parts:
+        return [part for section in self._sections() for part in section]
 
 
 def _short(cell: Any) -> str:

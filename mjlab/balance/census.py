@@ -23,7 +23,7 @@ from mjlab.rules.rulesets import MAX_PATTERNS, RuleSet, Shapes, shapes_of
 from mjlab.rules.wins import wind
 from mjlab.runs.cache import cached_arrays
 from mjlab.runs.chunks import Counts, Job, run
-from mjlab.runs.display import without_maths
+from mjlab.runs.display import Parts, Report
 from mjlab.runs.inputs import whole_number
 from mjlab.runs.streams import MAX_SEED
 
@@ -32,7 +32,7 @@ _LIMITS = ("limit", "limit_hands", "limit_hands_from")
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Census:
+class Census(Report):
     """How many winning hands show each pattern, and each two on one reading."""
 
     patterns: dict[str, Pattern]
@@ -70,13 +70,8 @@ class Census:
         cells = np.einsum("iis->is", self.sums[..., COMBINATIONS])
         return pd.DataFrame(cells, [*self.patterns, ANY_WIN.name], columns)
 
-    def __repr__(self) -> str:
-        return f"Of {self.wins:,} winning combinations:\n{self.frame.map('{:,}'.format)}"
-
-    @without_maths
-    def _repr_html_(self) -> str:
-        table = self.frame.map("{:,}".format).to_html(border=0)
-        return f"<p>Of {self.wins:,} winning combinations:</p>{table}"
+    def _parts(self) -> Parts:
+        return [f"Of {self.wins:,} winning combinations:", self.frame.map("{:,}".format)]
 
 
 def count(

@@ -13,6 +13,7 @@ from mjlab.chances.kernels import COLUMNS
 from mjlab.hands.tiles import KINDS
 from mjlab.runs import files
 from mjlab.runs.chunks import Tally
+from mjlab.runs.display import Parts, Report
 from mjlab.runs.inputs import Number, whole_number
 from mjlab.runs.intervals import share_error, share_interval
 from mjlab.runs.streams import MAX_SEED
@@ -45,7 +46,7 @@ def one_in_text(number: float) -> str:
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Chances:
+class Chances(Report):
     """How likely one hand is to get 0, 1, 2, ... chances of each event."""
 
     turns: int
@@ -117,11 +118,8 @@ class Chances:
         last = self.frame.sum(axis=1).to_numpy().nonzero()[0][-1]
         return self._cells().loc[:last].rename(columns=lambda name: name.replace("_", " "))
 
-    def __repr__(self) -> str:
-        return f"{self._title()}\n{self._shown().reset_index().to_string(index=False)}"
-
-    def _repr_html_(self) -> str:
-        return f"<p>{self._title()}</p>{self._shown().reset_index().to_html(index=False, border=0)}"
+    def _parts(self) -> Parts:
+        return [self._title(), self._shown().reset_index()]
 
 
 @dataclass(frozen=True, repr=False, eq=False)

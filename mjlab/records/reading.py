@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import gzip
-import html
 import json
 import os
 import re
@@ -21,7 +20,7 @@ from mjlab.game.log import Game
 from mjlab.records.formats import CUT, FOREIGN, LINK, RecordedHand, hands_in
 from mjlab.records.transcribe import game_of
 from mjlab.rules.rulesets import RuleSet, ruleset
-from mjlab.runs.display import counted
+from mjlab.runs.display import Parts, Report, counted
 from mjlab.runs.files import Where
 from mjlab.runs.progress import progress_bar
 
@@ -30,7 +29,7 @@ _PASTED = re.compile(r'\s*(```|<\?xml|<mjloggm|\[?\s*\{\s*")')  # a record's tex
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Records:
+class Records(Report):
     games: list[Game]  # a hand each
     files: list[str]  # where each came from
     problems: dict[str, str]  # each file or hand that was left out, and why
@@ -57,11 +56,8 @@ class Records:
         hands = Counter(name for game in self.games for name in names_in(game))
         return pd.Series(dict(hands.most_common()), name="hands")
 
-    def __repr__(self) -> str:
-        return self.summary()
-
-    def _repr_html_(self) -> str:
-        return f"<pre>{html.escape(repr(self))}</pre>"
+    def _parts(self) -> Parts:
+        return [self.summary()]
 
 
 def names_in(game: Game) -> list[str]:

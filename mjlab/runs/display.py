@@ -1,10 +1,14 @@
-"""Small helpers for the text that results show."""
+"""How results show themselves, in a terminal and in a notebook."""
 
 import functools
+import html
 from collections.abc import Callable
 from typing import TypeVar
 
+import pandas as pd
+
 T = TypeVar("T")
+Parts = list[str | pd.DataFrame]
 
 
 def without_maths(method: Callable[[T], str]) -> Callable[[T], str]:
@@ -15,6 +19,39 @@ def without_maths(method: Callable[[T], str]) -> Callable[[T], str]:
         return f'<div class="tex2jax_ignore mathjax_ignore">{method(self)}</div>'
 
     return wrapped
+
+
+class Report:
+    """A result that shows as sentences and tables. A table's index is shown if it holds labels."""
+
+    def _parts(self) -> Parts:
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        return "\n".join(
+            part if isinstance(part, str) else part.to_string(index=_has_labels(part))
+            for part in self._parts()
+            if len(part)
+        )
+
+    @without_maths
+    def _repr_html_(self) -> str:
+        return "".join(
+            "<p>{}</p>".format(html.escape(part).replace("\n", "<br>"))
+            if isinstance(part, str)
+            else part.to_html(index=_has_labels(part), border=0)
+            for part in self._parts()
+            if len(part)
+        )
+
+
+def _has_labels(table: pd.DataFrame) -> bool:
+    return not pd.api.types.is_integer_dtype(table.index)
+
+
+def amount(points: float) -> str:
+    """Whole points from 100 up, and otherwise three digits."""
+    return f"{points:,.0f}" if abs(points) >= 100 else f"{round(points, 2) + 0:.3g}"
 
 
 def counted(number: float, noun: str) -> str:

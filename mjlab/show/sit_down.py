@@ -5,12 +5,12 @@ from typing import Any
 import pandas as pd
 
 from mjlab.decisions.advice.advising import advise
-from mjlab.decisions.danger.risk import amount
 from mjlab.game.position import Position
 from mjlab.game.replay import scores_of, steps, steps_so_far
 from mjlab.hands.tiles import describe
 from mjlab.players.registry import Who, player
 from mjlab.rules.rulesets import SHIPPED, Rules, RuleSet, ruleset
+from mjlab.runs.display import amount
 from mjlab.runs.inputs import whole_number
 from mjlab.runs.streams import MAX_SEED
 from mjlab.show.board import Board

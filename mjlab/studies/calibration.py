@@ -1,6 +1,5 @@
 """The danger model tested on some played hands, and refitted to them."""
 
-import html
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -13,6 +12,7 @@ from mjlab.decisions.danger.models import VERSION, Numbers, model_for, read_mode
 from mjlab.game import events as e
 from mjlab.runs import files
 from mjlab.runs.arithmetic import LOG2
+from mjlab.runs.display import Parts, Report
 from mjlab.runs.layout import Floats
 from mjlab.studies.fits.danger import fit
 from mjlab.studies.fits.forecasts import Forecasts, forecast, log_loss, observe, rate_interval
@@ -23,7 +23,7 @@ BANDS = (0, 0.001, 0.003, 0.01, 0.03, 0.1, 1)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class DangerCheck:
+class DangerCheck(Report):
     rules: str
     hands: int
     calibration: pd.DataFrame  # the shipped model's chances by band, against what was so
@@ -56,12 +56,8 @@ class DangerCheck:
         shown.insert(0, "tiles", self.calibration.tiles.map("{:,}".format))
         return shown
 
-    def __repr__(self) -> str:
-        tables = self.bands().reset_index().to_string(index=False), self.scores.round(2).to_string()
-        return "\n\n".join([*tables, self.verdict()])
-
-    def _repr_html_(self) -> str:
-        return f"<pre>{html.escape(repr(self))}</pre>"
+    def _parts(self) -> Parts:
+        return [self.bands().reset_index(), self.scores.round(2), self.verdict()]
 
 
 def read_model(path: files.Where) -> Model:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import partial
-from html import escape
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,7 @@ from mjlab.game.log import Game
 from mjlab.rules.entries import Entry
 from mjlab.rules.patterns import Pattern
 from mjlab.rules.rulesets import Rules, RuleSet, ruleset
-from mjlab.runs.display import without_maths
+from mjlab.runs.display import Parts, Report
 from mjlab.runs.executors import Executor
 from mjlab.runs.inputs import whole_number
 from mjlab.runs.layout import Floats
@@ -26,7 +25,7 @@ MOST_SHOWN = 6  # patterns, so that a play-test fits on one screen
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class PlayTest:
+class PlayTest(Report):
     """`frame` has means for each hand, and bounds on their changes that hold together at 95%."""
 
     title: str
@@ -61,13 +60,8 @@ class PlayTest:
             rows.append((name, f"{row.before:{form}}", f"{row.after:{form}}", change))
         return pd.DataFrame(rows, columns=["", "Before", "After", "Change (95%, all rows at once)"])
 
-    def __repr__(self) -> str:
-        return f"{self.title}\n{self._shown().to_string(index=False)}\n{self.verdict}"
-
-    @without_maths
-    def _repr_html_(self) -> str:
-        table = self._shown().to_html(index=False, border=0)
-        return f"<p>{escape(self.title)}</p>{table}<p><b>{escape(self.verdict)}</b></p>"
+    def _parts(self) -> Parts:
+        return [self.title, self._shown(), self.verdict]
 
 
 def _moved(frame: pd.DataFrame) -> pd.Series:

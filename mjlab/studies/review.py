@@ -1,6 +1,5 @@
 """A player's decisions, each set against the advice."""
 
-import html
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -25,7 +24,7 @@ from mjlab.hands.tiles import NAMES, SEATS
 from mjlab.records.reading import Records, names_in, round_of
 from mjlab.rules.rulesets import RuleSet
 from mjlab.rules.wins import wind
-from mjlab.runs.display import counted, without_maths
+from mjlab.runs.display import Parts, Report, counted
 from mjlab.runs.inputs import whole_number
 from mjlab.runs.progress import progress_bar
 from mjlab.table.match import Match, match
@@ -114,7 +113,7 @@ def _cost(advice: Advice, move: str) -> float:
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Review:
+class Review(Report):
     player: str
     games: list[Game]
     files: list[str]  # where each hand came from, if it was read
@@ -162,17 +161,8 @@ class Review:
             f"by its estimate the others cost {counted(total, 'point')} in all."
         )
 
-    def __repr__(self) -> str:
-        worst = self.costliest()
-        return (
-            self.summary() if worst.empty else f"{self.summary()}\n{worst.to_string(index=False)}"
-        )
-
-    @without_maths
-    def _repr_html_(self) -> str:
-        worst = self.costliest()
-        table = "" if worst.empty else worst.to_html(index=False, border=0)
-        return f"<p>{html.escape(self.summary())}</p>{table}"
+    def _parts(self) -> Parts:
+        return [self.summary(), self.costliest()]
 
 
 def _folded(name: str) -> str:

@@ -5,12 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from mjlab.decisions.danger.risk import amount
 from mjlab.game.position import Position
 from mjlab.players.player import Player
 from mjlab.players.registry import Who, player
 from mjlab.rules.rulesets import Rules
-from mjlab.runs.display import without_maths
+from mjlab.runs.display import amount, without_maths
 from mjlab.runs.inputs import Number, whole_number
 from mjlab.runs.intervals import Estimate
 from mjlab.table.play import MAX_HANDS, play

@@ -1,6 +1,5 @@
 """What `play` returns."""
 
-import html
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -18,7 +17,7 @@ from mjlab.records.mjai import write_hands
 from mjlab.records.tenhou import link_to
 from mjlab.rules.rulesets import RuleSet
 from mjlab.runs import files
-from mjlab.runs.display import without_maths
+from mjlab.runs.display import Parts, Report
 from mjlab.runs.files import Where
 from mjlab.runs.inputs import unknown
 from mjlab.runs.intervals import Estimate, Z, share_error, share_interval
@@ -76,7 +75,7 @@ def _rows(frame: pd.DataFrame) -> Any:
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Played:
+class Played(Report):
     rules: RuleSet
     players: tuple[str, ...]
     hands: int
@@ -254,9 +253,5 @@ class Played:
         cells = {name: frame[name].map(form.format, "ignore") for name, form in zip(frame, forms)}
         return pd.DataFrame(cells, dtype=object).fillna("").reset_index()
 
-    def __repr__(self) -> str:
-        return f"{self._title()}\n{self._shown().to_string(index=False)}"
-
-    @without_maths
-    def _repr_html_(self) -> str:
-        return f"<p>{html.escape(self._title())}</p>{self._shown().to_html(index=False, border=0)}"
+    def _parts(self) -> Parts:
+        return [self._title(), self._shown()]

@@ -1,6 +1,5 @@
 """Many matches, with the seats rotated, and each player's mean place."""
 
-import html
 from contextlib import closing
 from dataclasses import dataclass, replace
 
@@ -9,7 +8,7 @@ import pandas as pd
 
 from mjlab.rules.rulesets import Rules, RuleSet
 from mjlab.runs.chunks import Job, run
-from mjlab.runs.display import without_maths
+from mjlab.runs.display import Parts, Report
 from mjlab.runs.executors import Executor
 from mjlab.runs.inputs import Number, whole_number
 from mjlab.runs.intervals import share_error
@@ -24,7 +23,7 @@ PLACE, SCORE, FIRST, LAST = range(4)  # a player's facts in a match
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Tournament:
+class Tournament(Report):
     rules: RuleSet
     players: tuple[str, ...]
     matches: int
@@ -58,12 +57,8 @@ class Tournament:
         cells = {name: frame[name].map(form.format, "ignore") for name, form in zip(frame, forms)}
         return pd.DataFrame(cells, dtype=object).fillna("").reset_index()
 
-    def __repr__(self) -> str:
-        return f"{self._title()}\n{self._shown().to_string(index=False)}"
-
-    @without_maths
-    def _repr_html_(self) -> str:
-        return f"<p>{html.escape(self._title())}</p>{self._shown().to_html(index=False, border=0)}"
+    def _parts(self) -> Parts:
+        return [self._title(), self._shown()]
 
 
 def play_chunk(seed: int, chunk: int, matches: int, seating: Seating) -> Floats:

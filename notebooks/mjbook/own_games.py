@@ -9,9 +9,8 @@ from scipy.stats import binom
 
 from mjbook.exercises import Answer, attempted, exercise, expect, expect_choice, expect_number
 from mjlab.balance.scales import points
-from mjlab.decisions.danger.risk import amount
 from mjlab.game import events as e
-from mjlab.runs.display import counted
+from mjlab.runs.display import amount, counted
 from mjlab.show.explorer import Explorer, menu
 from mjlab.show.style import BLUE, GREY, Picture, styled
 from mjlab.show.table import plot_position

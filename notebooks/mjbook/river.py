@@ -14,7 +14,7 @@ from mjbook.exercises import Answer, exercise, expect, expect_number
 from mjbook.position_editor import explore_position  # noqa: F401 (for the notebook)
 from mjbook.push_or_fold import facing, margin, plot_boundary, thresholds  # noqa: F401 (for the notebook)
 from mjlab.decisions.advice.advising import advise
-from mjlab.decisions.danger.risk import amount, danger
+from mjlab.decisions.danger.risk import danger
 from mjlab.game.position import Position
 from mjlab.game.replay import position_at, steps
 from mjlab.hands.hand import tile
@@ -22,6 +22,7 @@ from mjlab.hands.tiles import NAMES, SEATS, describe, kind, kinds_in
 from mjlab.players.registry import player
 from mjlab.rules.rulesets import ruleset
 from mjlab.rules.score import shanten
+from mjlab.runs.display import amount
 from mjlab.runs.inputs import whole_number
 from mjlab.runs.intervals import Z
 from mjlab.show.explorer import Explorer, menu, slider

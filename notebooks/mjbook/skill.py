@@ -10,9 +10,9 @@ from mjlab.studies.luck import STRETCHES
 from scipy.special import ndtr, ndtri
 
 from mjbook.exercises import Answer, attempted, exercise, expect, expect_number
-from mjlab.decisions.danger.risk import amount
 from mjlab.game.position import Position
 from mjlab.rules.rulesets import ruleset
+from mjlab.runs.display import amount
 from mjlab.show import style
 from mjlab.show.explorer import Explorer, menu, slider
 from mjlab.show.style import Picture, styled

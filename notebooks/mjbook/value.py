@@ -9,10 +9,9 @@ import pandas as pd
 from mjbook.exercises import Answer, attempted, exercise, expect, expect_number
 from mjlab.decisions.advice.advising import advise
 from mjlab.decisions.advice.verdict import Advice
-from mjlab.decisions.danger.risk import amount
 from mjlab.hands.tiles import in_order
 from mjlab.rules.rulesets import ruleset
-from mjlab.runs.display import counted
+from mjlab.runs.display import amount, counted
 from mjlab.runs.intervals import Z
 from mjlab.show.explorer import Explorer, menu, slider, text
 from mjlab.show.picker import TilePicker

@@ -1,6 +1,5 @@
 """What the offer experiment returns."""
 
-import html
 import math
 from dataclasses import dataclass, field
 
@@ -10,14 +9,14 @@ import pandas as pd
 from mjlab.chances.offers.estimate import Chance
 from mjlab.chances.offers.question import Setting
 from mjlab.rules.patterns import Pattern
-from mjlab.runs.display import counted, without_maths
+from mjlab.runs.display import Parts, Report, counted
 from mjlab.runs.intervals import Z
 
 ANY = "any_win"
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Offers:
+class Offers(Report):
     """How often the wall offers any win, and each pattern."""
 
     setting: Setting
@@ -78,9 +77,5 @@ class Offers:
         rows = {name: self._row(name, hard) for name, hard in self.frame.difficulty.items()}
         return pd.DataFrame.from_dict(rows, "index", columns=["chance", "difficulty", "walls"])
 
-    def __repr__(self) -> str:
-        return f"{self._title()}\n{self._shown().to_string()}"
-
-    @without_maths
-    def _repr_html_(self) -> str:
-        return f"<p>{html.escape(self._title())}</p>{self._shown().to_html(border=0)}"
+    def _parts(self) -> Parts:
+        return [self._title(), self._shown()]

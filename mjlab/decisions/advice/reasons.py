@@ -4,9 +4,8 @@ import math
 from typing import NamedTuple
 
 from mjlab.decisions.advice.evaluator import MoveValue
-from mjlab.decisions.danger.risk import amount
 from mjlab.game.position import Position
-from mjlab.runs.display import counted
+from mjlab.runs.display import amount, counted
 
 LEVEL = 1e-3  # two moves are level if they differ by less than this share of what is at stake
 PUSH = 0.02  # a tile is no part of a fold if it deals in so much more often than the safest

@@ -1,24 +1,24 @@
 """Advice as a result: its table, and the move to make."""
 
 import contextlib
-import html
 from dataclasses import dataclass
 
 import pandas as pd
 
 from mjlab.decisions.advice.evaluator import MoveValue
 from mjlab.decisions.advice.reasons import Reasons
-from mjlab.decisions.danger.risk import Danger, amount
+from mjlab.decisions.danger.risk import Danger
 from mjlab.game.position import Position
 from mjlab.hands.hand import tile
 from mjlab.hands.tiles import kind
+from mjlab.runs.display import Parts, Report, amount
 
 VALUES = ["ready", "win", "gain", "deal_in", "loss", "ev"]
 COLUMNS = [*VALUES, "shanten", "useful"]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Advice:
+class Advice(Report):
     position: Position
     draws: int
     objective: str
@@ -123,9 +123,5 @@ class Advice:
             cells[name] = frame[name].map(form).where(frame[name].notna(), "")
         return pd.DataFrame(cells).reset_index()
 
-    def __repr__(self) -> str:
-        return "\n".join([*self._lines(), self._shown().to_string(index=False)])
-
-    def _repr_html_(self) -> str:
-        text = html.escape(" ".join(self._lines()))
-        return f"<p>{text}</p>{self._shown().to_html(index=False, border=0)}"
+    def _parts(self) -> Parts:
+        return [*self._lines(), self._shown()]

@@ -13,11 +13,12 @@ from mjlab.decisions.danger.stakes import read_melds
 from mjlab.game.position import Position
 from mjlab.hands.tiles import NAMES, SEATS
 from mjlab.runs.arithmetic import dot, total
+from mjlab.runs.display import Parts, Report, amount
 from mjlab.runs.layout import Floats, Rows
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Danger:
+class Danger(Report):
     position: Position
     seats: list[str]
     beliefs: Rows[Belief]
@@ -72,19 +73,12 @@ class Danger:
         frame = self.frame.loc[held].sort_values("cost", kind="stable")
         return frame.iloc[:, :-1].map("{:.1%}".format).assign(cost=frame.cost.map(amount))
 
-    def __repr__(self) -> str:
-        return self._shown().to_string()
-
-    def _repr_html_(self) -> str:
-        return self._shown().reset_index().to_html(index=False, border=0)
+    def _parts(self) -> Parts:
+        return [self._shown().reset_index()]
 
 
 def _mean(stakes: Floats, waits: Floats) -> Any:
     return dot(stakes, waits) / total(waits)
-
-
-def amount(points: float) -> str:
-    return f"{points:,.0f}" if abs(points) >= 100 else f"{round(points, 2) + 0:.3g}"
 
 
 def danger(position: Position, *, model: Model | None = None) -> Danger:

@@ -1,8 +1,6 @@
 """What `rebalance` returns."""
 
-import html
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,7 +9,7 @@ import pandas as pd
 
 from mjlab.rules.rulesets import RuleSet
 from mjlab.runs import files
-from mjlab.runs.display import counted, without_maths
+from mjlab.runs.display import Parts, Report, counted
 from mjlab.runs.intervals import Estimate
 from mjlab.studies.playtest import PlayTest
 from mjlab.studies.rebalancing.evidence import Wins
@@ -21,7 +19,7 @@ VERSION = 1  # of the saved table's format
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Rebalanced:
+class Rebalanced(Report):
     original: RuleSet
     rules: RuleSet
     unmended: RuleSet  # with the new values and minimum, but before the mends
@@ -94,20 +92,9 @@ class Rebalanced:
             (drawn, self._minimums.map(_percent).reset_index()),
         ]
 
-    def _text(self, words: Callable[[str], str], table: Callable[[pd.DataFrame], str]) -> list[str]:
-        return [words(title) + (table(f) if len(f) else "") for title, f in self._sections()]
-
-    def __repr__(self) -> str:
-        parts = self._text(str, lambda frame: "\n" + frame.to_string(index=False))
-        return "\n\n".join([*parts, repr(self.play_test)])
-
-    @without_maths
-    def _repr_html_(self) -> str:
-        parts = self._text(
-            lambda title: f"<p>{html.escape(title)}</p>",
-            lambda frame: frame.to_html(index=False, border=0),
-        )
-        return "".join([*parts, self.play_test._repr_html_()])
+    def _parts(self) -> Parts:
+        sections = [part for section in self._sections() for part in section]
+        return [*sections, *self.play_test._parts()]
 
 
 def _percent(share: float) -> str:
