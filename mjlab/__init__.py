@@ -10,7 +10,7 @@ from mjlab.chances.offers.experiment import offers
 from mjlab.chances.result import load_chances
 from mjlab.decisions.advice.advising import advise
 from mjlab.decisions.danger.risk import danger
-from mjlab.game.typed import position
+from mjlab.game.position import position
 from mjlab.hands.hand import hand
 from mjlab.players.outside import bot
 from mjlab.players.registry import chaser, player

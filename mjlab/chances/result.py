@@ -9,11 +9,12 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from mjlab.chances.any_wall import PLAYERS, Seats
+from mjlab.chances.exact import distributions
 from mjlab.chances.kernels import COLUMNS
 from mjlab.hands.tiles import KINDS
 from mjlab.runs import files
 from mjlab.runs.chunks import Tally
-from mjlab.runs.display import Parts, Report
+from mjlab.runs.display import Parts, Report, counted
 from mjlab.runs.inputs import Number, whole_number
 from mjlab.runs.intervals import share_error, share_interval
 from mjlab.runs.streams import MAX_SEED
@@ -81,9 +82,14 @@ class Chances(Report):
 
     def plot(self) -> Any:
         """A figure of the chances of any kong and any pung."""
-        from mjbook.kongs import plot_chances
+        from mjlab.show.chances import plot_chances
 
-        return plot_chances(self)
+        title = f"Chances in a hand of {counted(self.turns, 'turn')}"
+        exact = table(np.array(distributions(self.turns, self.kinds, self.players), float).T)
+        if not isinstance(self, SimulatedChances):
+            return plot_chances(title, exact, ())
+        title += f": {counted(self.deals, 'deal')}, seed {self.seed}"
+        return plot_chances(title, exact, (self.frame, *self.interval()))
 
     def save(self, path: files.Where, *, overwrite: bool = False) -> Path:
         """Write .csv for a spreadsheet, or .json, which `load_chances` opens again."""

@@ -5,8 +5,8 @@ import os
 import re
 
 from mjlab.decisions.advice.advising import advise
+from mjlab.game.position import position
 from mjlab.game.text import is_position
-from mjlab.game.typed import position
 from mjlab.rules.rulesets import SHIPPED
 from mjlab.runs import files
 from mjlab.studies.calibration import read_model

@@ -3,8 +3,8 @@
 import argparse
 
 from mjlab.rules.features import CIRCUMSTANCES
+from mjlab.rules.overview import overview
 from mjlab.rules.rulesets import SHIPPED
-from mjlab.show.scores import overview
 
 ABOUT = "a hand's shanten and useful tiles, or its score under each rule set"
 

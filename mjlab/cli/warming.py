@@ -14,8 +14,8 @@ from mjlab.decisions.danger.models import model_for
 from mjlab.decisions.danger.risk import danger
 from mjlab.decisions.miniature import Miniature
 from mjlab.game.calls import after_call
+from mjlab.game.position import position
 from mjlab.game.replay import position_at, scores_of
-from mjlab.game.typed import position
 from mjlab.hands.hand import hand
 from mjlab.hands.kernels import distance, tables
 from mjlab.hands.shapes import STANDARD

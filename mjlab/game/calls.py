@@ -35,4 +35,4 @@ def after_kong(seen: Position, move: str) -> Position:
     else:
         apply_event(engine, ADDED, seat, RED + tile // 9 if reds else tile, 0)
     view.public["offer"], view.public["how"], view.own["legal"] = NONE, 0, Legal()
-    return Position(seen.rules, view.public.copy(), view.own.copy(), _alone=not seen.opposed)
+    return Position(seen.rules, view.public.copy(), view.own.copy(), alone=not seen.opposed)

@@ -5,7 +5,8 @@ from typing import NamedTuple
 from mjlab.game import events as e
 from mjlab.game.log import Game
 from mjlab.game.moves import list_claims, list_turn_moves, win_on
-from mjlab.game.position import Position, meld_of
+from mjlab.game.position import Position
+from mjlab.game.seat_view import FLOWERS, meld_of
 from mjlab.game.state import DECLARED, DRAWN, FLOWER, TILE_NAMES
 from mjlab.hands.hand import notation
 from mjlab.hands.readings import CLAIMED, KONG, NONE, PUNG
@@ -15,7 +16,6 @@ from mjlab.rules.score import Score, score_win
 from mjlab.rules.wins import Win, wind
 from mjlab.runs.inputs import whole_number
 
-FLOWERS = tuple(f"{sort} {number}" for sort in ("flower", "season") for number in range(1, 5))
 _DRAWS = {
     "exhausted wall": "the wall has run out",
     "nine terminals": "a first hand held nine different terminals and honors",

@@ -1,6 +1,5 @@
 """Build a position from what a person types, and refuse one that could not arise."""
 
-import inspect
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
@@ -11,7 +10,7 @@ import numpy as np
 from mjlab.game import moves as m
 from mjlab.game import state as s
 from mjlab.game import text
-from mjlab.game.position import Position
+from mjlab.game.seat_view import SeatView
 from mjlab.game.state import Legal, Own, Public
 from mjlab.game.text import River
 from mjlab.game.view import Scratch, View, measure, waits_of
@@ -22,7 +21,7 @@ from mjlab.hands.notation import read
 from mjlab.hands.readings import CLAIMED, KONG, NONE
 from mjlab.hands.tiles import NAMES, SEATS, kind, mask_of
 from mjlab.rules.features import FLAGS, REPLACEMENT, RIICHI, ROBBING
-from mjlab.rules.rulesets import Rules, ruleset
+from mjlab.rules.rulesets import ruleset
 from mjlab.rules.wins import flower_mask, meld_code, wind
 from mjlab.runs.inputs import whole_number
 
@@ -30,76 +29,13 @@ T = TypeVar("T")
 
 MOST = 10**15  # the largest score
 BySeat = Mapping[str, Any] | None
-_INFERRED = ("passed", "missed", "ippatsu", "double_riichi", "options")
 _LISTED_IN = {m.DISCARD: "discards", m.DECLARE: "declarations", m.CALL_CHOW: "chows"}
 _LISTED_IN |= {m.CALL_KONG: "kongs", m.CALL_PUNG: "pung", m.GO_OUT: "win", m.ABORT: "abort"}
 
 
-def position(
-    hand: str | Hand | Position,
-    rules: Rules = "riichi",
-    *,
-    seat: str = "S",
-    round: str = "E",
-    indicators: str = "",
-    rivers: BySeat = None,
-    melds: BySeat = None,
-    riichi: BySeat = None,
-    scores: BySeat = None,
-    flowers: BySeat = None,
-    drawn: str | None = None,
-    offer: str | None = None,
-    offerer: str | None = None,
-    left: int | None = None,
-    counters: int = 0,
-    deposits: int | None = None,
-    replacement: bool = False,
-    passed: BySeat = None,
-    missed: str | None = None,
-    ippatsu: bool | None = None,
-    double_riichi: bool | None = None,
-    options: str | Iterable[str] | None = None,
-) -> Position:
-    """All that one seat sees, from a hand and the table around it, or from `str(position)`.
-
-    `rivers`, `melds`, `riichi` (its turn), `scores` and `flowers` are dicts by wind. A river is in
-    order, with * after a tile that was just drawn, ! after the riichi tile and ^ after a claimed
-    one: "1z 9m* 3p!". `offer` is a discard that can be claimed now. The last five arguments are
-    worked out unless given. See docs/advice.md.
-    """
-    given = dict(locals())
-    if not isinstance(hand, Position) and not text.is_position(hand):
-        return _Builder(given).position
-    usual = {name: each.default for name, each in inspect.signature(position).parameters.items()}
-    changed = [name for name in given if name != "hand" and given[name] != usual[name]]
-    facts = {"rules": hand.rules} if isinstance(hand, Position) else text.read(str(hand))
-    for name in changed:
-        agrees = name == "rules" and ruleset(rules) == ruleset(facts.get(name, rules))
-        if not agrees and (name in facts or isinstance(hand, Position)):
-            raise ValueError(f"the position has its own {name}: leave that out, or edit its text")
-    return hand if isinstance(hand, Position) else _Builder(given | facts).position
-
-
-def text_of(seen: Position) -> str:
-    """The position's facts, without those that would be worked out rightly from the others."""
-    facts = seen.facts
-    told = {key: value for key, value in facts.items() if key not in _INFERRED and value}
-    told |= {"left": seen.left, "deposits": facts["deposits"]}
-    guess = position(rules=seen.rules, **told).facts
-    for key in _INFERRED:
-        if key == "passed":
-            told[key] = {
-                seat: kinds for seat, kinds in facts[key].items() if kinds != guess[key][seat]
-            }
-        # Without its options, a complete hand would be taken to have just drawn.
-        elif guess[key] != facts[key] or (key == "options" and guess["drawn"] != facts["drawn"]):
-            told[key] = facts[key]
-            guess = position(rules=seen.rules, **told).facts  # the options depend on it
-    if not seen.riichi and not told["deposits"]:
-        del told["deposits"]
-    if not seen.riichi and set(seen.scores.values()) == {seen.rules.settings["match.start"]}:
-        del told["scores"]
-    return text.write(seen.rules, told)
+def build(given: dict[str, Any]) -> SeatView:
+    """From all the arguments of `position`."""
+    return _Builder(given).position
 
 
 def _refuse(faults: Mapping[str, Any]) -> None:
@@ -154,11 +90,11 @@ class _Builder:
         self._wall()
         self._riichi()
         self._options()
-        self.position = Position(self.rules, self.public, self.own)
+        self.position = SeatView(self.rules, self.public, self.own)
         told = self.given["rivers"]
         others_told = told is not None and (not told or self.rivers_given - {self.seat})
         if not (others_told or self.position.others_show):
-            self.position = Position(self.rules, self.public, self.own, _alone=True)
+            self.position = SeatView(self.rules, self.public, self.own, alone=True)
         if given["options"] is not None:
             self._narrow(given["options"])
 
@@ -463,7 +399,7 @@ class _Builder:
         own, last = self.own, self.own["drawn"] if self.to_discard else self.public["offer"]
         own["legal"]["win"] = last != NONE and (own["waits"] >> s.KIND_OF[last]) & 1
         names = options.split(",") if isinstance(options, str) else options
-        wide = Position(self.rules, self.public, own.copy())
+        wide = SeatView(self.rules, self.public, own.copy())
         over = options == "pass"  # as for a winner, who has a tile to spare and no move
         moves, legal = [] if over else [wide.code_of(name) for name in names], Legal()
         for move in moves:

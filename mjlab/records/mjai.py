@@ -7,7 +7,8 @@ from typing import Any
 
 from mjlab.game import events as e
 from mjlab.game.log import Game
-from mjlab.game.position import Position, meld_of
+from mjlab.game.position import Position
+from mjlab.game.seat_view import meld_of
 from mjlab.game.state import DECLARED, DRAWN, KIND_OF, TILE_NAMES
 from mjlab.hands.hand import Meld, notation
 from mjlab.hands.readings import KIND, NONE

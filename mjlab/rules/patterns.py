@@ -6,6 +6,7 @@ import operator
 import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,7 @@ from mjlab.rules.vocabulary import (
     tree_of,
     truth,
 )
+from mjlab.rules.wins import example_win
 from mjlab.runs.display import without_maths
 from mjlab.runs.inputs import plain, unknown
 
@@ -129,9 +131,9 @@ class Pattern:
 
     @without_maths
     def _repr_html_(self) -> str:
-        from mjlab.show.scores import pattern_html
-
-        return pattern_html(self)
+        names = " · ".join(filter(None, (self.title, self.chinese, self.japanese)))
+        html = f"<p><b>{escape(names)}</b></p><p><code>{escape(self.when)}</code></p>"
+        return html + (example_win(self.example).hand._repr_html_() if self.example else "")
 
 
 ANY_WIN = Pattern("any win", "hand.tiles.kinds > 0")  # no user's pattern can have this name

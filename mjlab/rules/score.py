@@ -2,10 +2,12 @@
 
 import functools
 from dataclasses import dataclass
+from html import escape
 from typing import Any
 
 import numpy as np
 
+from mjlab.hands.art import img
 from mjlab.hands.distance import shanten_of, useful_tiles
 from mjlab.hands.hand import Hand
 from mjlab.hands.readings import NONE
@@ -138,9 +140,20 @@ class Score:
 
     @without_maths
     def _repr_html_(self) -> str:
-        from mjlab.show.scores import score_html
+        html = f"<p><b>{escape(self.rules.name)}: {escape(self.verdict)}</b></p>"
+        html += f"<p>{img(self.groups, height=40)}</p>{self._table(self.working)}"
+        if self.basic_working:
+            html += f"<p>{self._basic_heading}</p>{self._table(self.basic_working)}"
+        return f"{html}<p>{escape(self.settlement)}</p>"
 
-        return score_html(self)
+    def _table(self, lines: list[ScoreLine]) -> str:
+        rows, left = "", '<td style="text-align:left">'
+        for line in lines:
+            tiles = img(line.tiles, height=28) if line.tiles else line.text
+            made_of = "the whole hand" if line.tiles == self.groups else tiles
+            rows += f"<tr><td>{line.value:,}</td>{left}{escape(line.title)}</td>"
+            rows += f"{left}{made_of}</td></tr>"
+        return f'<table style="margin-left:0">{rows}</table>'
 
 
 def score(

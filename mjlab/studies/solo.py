@@ -12,7 +12,7 @@ import pandas as pd
 
 from mjlab.decisions.advice.advising import advise
 from mjlab.decisions.advice.verdict import Advice
-from mjlab.game.typed import position
+from mjlab.game.position import position
 from mjlab.hands.hand import Hand, Meld
 from mjlab.hands.hand import hand as read_hand
 from mjlab.hands.tiles import COPIES, KINDS, NAMES, kind

@@ -10,10 +10,10 @@ import numpy as np
 from mjbook.exercises import Answer, attempted, exercise, expect, expect_number
 from mjlab.hands.hand import hand, tiles
 from mjlab.hands.tiles import NAMES, SEATS, describe, in_order
+from mjlab.rules.overview import overview, rules_for
 from mjlab.rules.score import score, useful, waits
 from mjlab.show.explorer import Explorer, menu, tick
 from mjlab.show.picker import TilePicker
-from mjlab.show.scores import overview, rules_for
 from mjlab.show.style import GREEN, GREY, ORANGE, PURPLE, SKY, Picture, styled
 from mjlab.show.tiles import draw_tiles
 

@@ -13,7 +13,7 @@ from mjbook.deal import chances_in
 from mjbook.exercises import Answer, attempted, exercise, expect, expect_number
 from mjbook.published import FOUR_OR_MORE, full_run, published_table  # noqa: F401 (for the notebook)
 from mjlab.chances.experiment import exact_chances, simulate_chances, walls
-from mjlab.chances.result import EVENTS, Chances, SimulatedChances, one_in_text
+from mjlab.chances.result import EVENTS, SimulatedChances, one_in_text
 from mjlab.hands.tiles import KINDS, NAMES, SEATS
 from mjlab.runs.display import counted
 from mjlab.runs.inputs import whole_number
@@ -27,7 +27,6 @@ from mjlab.show.style import (
     ORANGE,
     PURPLE,
     RED,
-    SKY,
     Picture,
     in_words,
     label_in_percent,
@@ -35,34 +34,6 @@ from mjlab.show.style import (
     styled,
 )
 from mjlab.show.tiles import ASPECT, draw_tiles
-
-
-@styled
-def plot_chances(result: Chances) -> Picture:
-    """Any kong and any pung: the exact shares as bars, and a simulation's as points."""
-    title = f"Chances in a hand of {counted(result.turns, 'turn')}"
-    if isinstance(result, SimulatedChances):
-        title += f": {counted(result.deals, 'deal')}, seed {result.seed}"
-    picture = Picture(f"{title}. Bars of the share of hands by number of chances.", layout="none")
-    picture.suptitle(title)
-    # Fixed margins: fitting them would double the time that the explorer takes.
-    margins = {"left": 0.09, "right": 0.99, "bottom": 0.13, "top": 0.88, "wspace": 0.16}
-    axes = picture.subplots(1, 2, width_ratios=(2, 3), gridspec_kw=margins)
-    exact = exact_chances(turns=result.turns, players=result.players, kinds=result.kinds).frame
-    for ax, event, usual in zip(axes, ("any_kong", "any_pung"), (6, 12)):
-        rows = min(len(exact), max(usual, exact.index[exact[event] > 0.002][-1] + 1))
-        ax.bar(range(rows), exact[event][:rows], color=SKY, label="exact")
-        if isinstance(result, SimulatedChances):
-            share, low, high = (f[event][:rows] for f in (result.frame, *result.interval()))
-            ends, label = (share - low, high - share), "simulated,\n95% interval"
-            ax.errorbar(range(rows), share, ends, fmt="o", ms=5, color=INK, capsize=4, label=label)
-        ax.set(xlabel=f"chances of {event.replace('_', ' ')}", xticks=range(rows))
-        ax.grid(axis="x", visible=False)
-        ax.locator_params("y", nbins=5)
-        label_in_percent(ax.yaxis)
-    axes[0].set_ylabel("share of hands")
-    axes[1].legend(loc="upper right")
-    return picture
 
 
 def explore_chances() -> Explorer:

@@ -18,8 +18,8 @@ from mjlab.rules.rulesets import ruleset
 from mjlab.runs import files
 from mjlab.runs.intervals import Z
 from mjlab.show.explorer import Explorer, menu, slider
+from mjlab.show.seats import plot_position
 from mjlab.show.style import BLUE, GREEN, GREY, ORANGE, Picture, label_in_percent, styled
-from mjlab.show.table import plot_position
 from mjlab.studies.stored import FOLDER
 from mjlab.table.play import play
 

@@ -12,8 +12,8 @@ from mjlab.balance.scales import points
 from mjlab.game import events as e
 from mjlab.runs.display import amount, counted
 from mjlab.show.explorer import Explorer, menu
+from mjlab.show.seats import plot_position
 from mjlab.show.style import BLUE, GREY, Picture, styled
-from mjlab.show.table import plot_position
 from mjlab.studies.calibration import DangerCheck
 from mjlab.studies.review import Review, example, hands_of, review
 

@@ -5,13 +5,12 @@ from typing import Any
 import ipywidgets as widgets
 
 from mjlab.decisions.advice.advising import advise
-from mjlab.game.position import Position
-from mjlab.game.typed import position
+from mjlab.game.position import Position, position
 from mjlab.hands.tiles import NAMES, RED_FIVES, SEATS, describe
 from mjlab.rules.rulesets import ruleset
 from mjlab.show.explorer import Explorer, menu, text
 from mjlab.show.picker import TilePicker
-from mjlab.show.table import plot_position
+from mjlab.show.seats import plot_position
 from mjlab.studies.fits.danger import RULES
 
 RIVERS = {

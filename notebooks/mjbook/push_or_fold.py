@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 
 from mjlab.decisions.advice.advising import advise
-from mjlab.game.position import Position
-from mjlab.game.typed import position
+from mjlab.game.position import Position, position
 from mjlab.runs.inputs import unknown, whole_number
 from mjlab.show.style import INK, Picture, styled
 

@@ -26,6 +26,7 @@ from mjlab.runs.display import amount
 from mjlab.runs.inputs import whole_number
 from mjlab.runs.intervals import Z
 from mjlab.show.explorer import Explorer, menu, slider
+from mjlab.show.seats import plot_position
 from mjlab.show.style import (
     BLUE,
     GREY,
@@ -38,7 +39,6 @@ from mjlab.show.style import (
     label_in_words,
     styled,
 )
-from mjlab.show.table import plot_position
 from mjlab.show.tiles import draw_tiles
 from mjlab.table.play import play
 

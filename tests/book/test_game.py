@@ -1,8 +1,8 @@
 import pytest
 
 from mjlab import ruleset, score
+from mjlab.rules.overview import overview
 from mjlab.show import start
-from mjlab.show.scores import overview
 
 
 @pytest.mark.parametrize(

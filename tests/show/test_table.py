@@ -5,7 +5,8 @@ import pytest
 from mjlab import play
 from mjlab.game.replay import position_at, steps
 from mjlab.rules.rulesets import SHIPPED
-from mjlab.show.table import explore_game, plot_position, plot_table
+from mjlab.show.seats import plot_position
+from mjlab.show.table import explore_game, plot_table
 
 
 @pytest.mark.parametrize("rules", SHIPPED)

@@ -11,9 +11,8 @@ from mjlab.decisions.aims.plans import pung_values
 from mjlab.decisions.danger.belief import CLASS_OF, Model
 from mjlab.decisions.danger.models import checked
 from mjlab.game.calls import after_call, after_kong
-from mjlab.game.position import Position
+from mjlab.game.position import Position, position
 from mjlab.game.text import is_position
-from mjlab.game.typed import position
 from mjlab.hands.hand import Hand
 from mjlab.hands.tiles import RED_FIVES, SEATS, kind, mask_of
 from mjlab.rules import schema

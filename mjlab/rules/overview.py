@@ -1,4 +1,4 @@
-"""Scores, patterns and one hand under several rule sets, for a page or a terminal.
+"""One hand under several rule sets, for a page or a terminal.
 
 Titles come from users' files, so all text in HTML is escaped.
 """
@@ -11,46 +11,13 @@ from typing import Any, NamedTuple
 from mjlab.hands.art import img
 from mjlab.hands.hand import Hand, hand, notation
 from mjlab.hands.notation import read
-from mjlab.rules.patterns import Pattern
 from mjlab.rules.rulesets import SHIPPED, Rules, RuleSet, ruleset
 from mjlab.rules.score import Score, score, shanten, useful
-from mjlab.rules.wins import example_win, win_of
-from mjlab.rules.working import ScoreLine
+from mjlab.rules.wins import win_of
 from mjlab.runs.display import without_maths
 
 _DISCARDS = 4  # rows drawn; the rest are named
 _LEFT = ' style="text-align:left"'
-
-
-def score_html(score: Score, *, tiles: bool = True) -> str:
-    """The working as a table, below the winning reading."""
-
-    def table(lines: list[ScoreLine]) -> str:
-        rows = ""
-        for line in lines:
-            whole = line.tiles == score.groups
-            made_of = "the whole hand" if whole else _tiles(line.tiles, line.text, tiles)
-            rows += f"<tr><td>{line.value:,}</td><td{_LEFT}>{escape(line.title)}</td>"
-            rows += f"<td{_LEFT}>{made_of}</td></tr>"
-        return f'<table style="margin-left:0">{rows}</table>'
-
-    html = f"<p><b>{escape(score.rules.name)}: {escape(score.verdict)}</b></p>"
-    if tiles:
-        html += f"<p>{img(score.groups, height=40)}</p>"
-    html += table(score.working)
-    if score.basic_working:
-        html += f"<p>{score._basic_heading}</p>{table(score.basic_working)}"
-    return f"{html}<p>{escape(score.settlement)}</p>"
-
-
-def _tiles(groups: list[tuple[str, ...]], text: str, drawn: bool) -> str:
-    return img(groups, height=28) if drawn and groups else text
-
-
-def pattern_html(pattern: Pattern) -> str:
-    names = " · ".join(filter(None, (pattern.title, pattern.chinese, pattern.japanese)))
-    html = f"<p><b>{escape(names)}</b></p><p><code>{escape(pattern.when)}</code></p>"
-    return html + (example_win(pattern.example).hand._repr_html_() if pattern.example else "")
 
 
 class Distance(NamedTuple):
