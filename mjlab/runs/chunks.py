@@ -15,7 +15,7 @@ from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +26,7 @@ from mjlab.runs.progress import note, progress_bar, warn
 from mjlab.runs.sources import cache_folder
 
 Counts = NDArray[np.int64]
+R = TypeVar("R")
 
 SAVE_EVERY = 2.0  # seconds between checkpoints
 
@@ -151,6 +152,13 @@ def run(
             saver.save(tally)
     assert tally is not None
     return tally
+
+
+def finished(result: R) -> R:
+    """A run's result, unless Stop cut it short: a part must not be taken for the whole."""
+    if getattr(result, "stopped", False):
+        raise KeyboardInterrupt
+    return result
 
 
 def default_checkpoint(job: Job) -> Path | None:

@@ -1,14 +1,16 @@
-"""Errors and intervals for what is counted in groups, such as a deal's four hands."""
+"""Estimates and intervals for what is counted in groups, such as the hands played on one wall."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from scipy.special import betaincinv
 
 Floats = NDArray[np.float64]
 
 Z = 1.959963984540054  # standard errors on either side of a 95% interval
+BATCHES = 100  # an error from so many is itself uncertain by 7%
 
 
 class Estimate(NamedTuple):
@@ -35,8 +37,53 @@ class Estimate(NamedTuple):
     def interval(self) -> dict[str, float]:
         return {"mean": self.mean, "low": self.low, "high": self.high}
 
-    def times(self, factor: float) -> "Estimate":
-        return Estimate(self.mean * factor, self.error * abs(factor))
+
+def estimate(
+    batches: pd.DataFrame,
+    value: str,
+    *,
+    per: str | None = "hands",
+    by: str | list[str] | None = None,
+    against: Any = None,
+) -> Any:
+    """The total of `value` for each of `per`, with its error from the spread between batches.
+
+    Both are columns, or sums of columns such as "wins - deal_ins"; `per=None` counts the rows.
+    With `by`, the answer is a frame of `mean`, `error`, `low` and `high` for each group. With
+    `against` too, it is each other group's lead over that one, paired batch by batch.
+    """
+    keys = [by] if isinstance(by, str) else list(by or [])
+    if against is not None and not keys:
+        raise ValueError("against names one of the groups in by: give by too")
+    columns = {"value": _column(batches, value), "per": _column(batches, per or "batch * 0 + 1")}
+    groups = [_column(batches, key).rename(key) for key in keys] or [np.zeros(len(batches))]
+    totals = pd.DataFrame(columns, dtype=float).groupby(
+        [*groups, _column(batches, "batch")], observed=True, sort=False
+    )
+    wide = totals.sum().unstack(fill_value=0, sort=False)
+    means = wide.value.sum(axis=1) / wide.per.sum(axis=1)
+    # The delta method: to first order, a ratio's error is the sum of these over the batches.
+    residuals = (wide.value - wide.per.mul(means, axis=0)).div(wide.per.sum(axis=1), axis=0)
+    if against is not None:
+        if against not in means.index:
+            raise ValueError(f"against must be one of {list(means.index)}, not {against!r}")
+        means = (means - means.loc[against]).drop(against)
+        residuals = (residuals - residuals.loc[against]).drop(against)
+    count = residuals.shape[1]
+    errors = np.sqrt((residuals**2).sum(axis=1, skipna=False) * count / (count - 1 or np.nan))
+    if not keys:
+        return Estimate(float(means.iloc[0]), float(errors.iloc[0]))
+    ends = {"low": means - Z * errors, "high": means + Z * errors}
+    return pd.DataFrame({"mean": means, "error": errors} | ends)
+
+
+def _column(batches: pd.DataFrame, text: str) -> pd.Series:
+    if not isinstance(batches, pd.DataFrame) or batches.empty:
+        raise ValueError("give a frame of batches, such as play(...).batches, with some rows")
+    try:
+        return batches[text] if text in batches else batches.eval(text)
+    except (NameError, SyntaxError):
+        raise ValueError(f"cannot read {text!r}: the columns are {', '.join(batches)}") from None
 
 
 def share_error(hits: Floats, squares: Floats, groups: int, members: int) -> Floats:

@@ -13,6 +13,7 @@ from mjlab.game import events as e
 from mjlab.runs import files
 from mjlab.runs.arithmetic import LOG2
 from mjlab.runs.display import Parts, Report
+from mjlab.runs.intervals import estimate
 from mjlab.runs.layout import Floats
 from mjlab.studies.fits.danger import fit
 from mjlab.studies.fits.forecasts import Forecasts, forecast, log_loss, observe, rate_interval
@@ -84,9 +85,11 @@ def _calibration(made: Forecasts) -> pd.DataFrame:
 def _scores(rivals: dict[str, Floats], made: Forecasts) -> pd.DataFrame:
     losses = {name: log_loss(chance, made.dealt_in) / LOG2 for name, chance in rivals.items()}
     odd = made.hand % 2 == 1
-    bits = pd.DataFrame(losses)[odd].groupby(made.hand[odd]).sum()
-    gaps = bits.sub(bits.shipped, axis=0)
-    gap, margin = gaps.mean(), stdtrit(len(gaps) - 1, 0.975) * gaps.sem()
+    bits = pd.DataFrame(losses)[odd].groupby(made.hand[odd].astype(int)).sum().rename_axis("batch")
+    rows = bits.reset_index().melt("batch", var_name="model", value_name="bits")
+    gaps = estimate(rows, "bits", per=None, by="model", against="shipped")
+    gap, error = (gaps[name].reindex(list(rivals), fill_value=0) for name in ("mean", "error"))
+    margin = stdtrit(len(bits) - 1, 0.975) * error  # there may be as few as ten hands
     return pd.DataFrame(
         {"bits": bits.mean(), "gap": gap, "low": gap - margin, "high": gap + margin}
     )

@@ -1,7 +1,6 @@
 """Play two rule sets on the same walls, and say what changed."""
 
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,14 +10,14 @@ from scipy.special import stdtrit
 from mjlab.game import events as e
 from mjlab.game.log import Game
 from mjlab.rules.entries import Entry
-from mjlab.rules.patterns import Pattern
 from mjlab.rules.rulesets import Rules, RuleSet, ruleset
+from mjlab.runs.chunks import finished
 from mjlab.runs.display import Parts, Report
 from mjlab.runs.executors import Executor
 from mjlab.runs.inputs import whole_number
+from mjlab.runs.intervals import BATCHES, estimate
 from mjlab.runs.layout import Floats
-from mjlab.studies.stored import FIRST_GAMES, Outcome, Runs, play_whole
-from mjlab.table.play import MAX_RECORDED
+from mjlab.table.play import MAX_RECORDED, play
 
 _FACTS = ("Hands drawn", "Discards in a hand", "Melds in a hand", "Winnings in a hand")
 MOST_SHOWN = 6  # patterns, so that a play-test fits on one screen
@@ -84,14 +83,20 @@ def play_test(
     for key in ("sets", "wall.flowers", "wall.red_fives"):
         if old.settings[key] != new.settings[key]:
             raise ValueError(f"{key} differs, so the deals would too: give both the same {key}")
-    sums = _compare(old, new, hands, seed=seed, workers=workers, executor=executor).counts
-    return _report(old, new, hands, seed, sums)
-
-
-def play_test_in(runs: Runs, old: RuleSet, new: RuleSet, hands: int, seed: int) -> PlayTest:
-    """The same, as one of a study's runs."""
-    sums = runs.run(f"{new.name}: the play-test", partial(_compare, old, new), hands, seed=seed)
-    return _report(old, new, hands, seed, sums)
+    changed, how = _changed(old, new), {"seed": seed, "workers": workers, "executor": executor}
+    names = [*_FACTS, *(f"Hands won with {one.title}" for one in changed)]
+    before, after = (_play(rules, changed, hands, how) for rules in (old, new))
+    rows = pd.DataFrame(after - before).assign(batch=np.arange(hands) % BATCHES)
+    rows = rows.melt("batch", var_name="fact", value_name="change")
+    change = estimate(rows, "change", per=None, by="fact").set_axis(names)
+    share = np.array([True, False, False, False] + [True] * len(changed))
+    # A share is as uncertain as if one more hand had changed, so a rare one never looks certain.
+    error = np.hypot(change.error, share / hands)
+    reach = stdtrit(BATCHES - 1, 1 - 0.025 / len(names)) * error  # Bonferroni's correction
+    columns = {"before": before.mean(0), "after": after.mean(0), "low": change["mean"] - reach}
+    frame = pd.DataFrame(columns | {"high": change["mean"] + reach, "share": share}, names)
+    title = f"{old.name}, then {new.name}, on the same {hands:,} walls (seed {seed})"
+    return PlayTest(title, frame)
 
 
 def _changed(old: RuleSet, new: RuleSet) -> list[Entry]:
@@ -99,46 +104,12 @@ def _changed(old: RuleSet, new: RuleSet) -> list[Entry]:
     return [one for name, one in entries.items() if old.entries.get(name) != new.entries.get(name)]
 
 
-def _compare(old: RuleSet, new: RuleSet, hands: int, **how: Any) -> Outcome:
-    """Each fact's sum before, its sum after, and the sum of the squares of its changes."""
-    watched = [entry.pattern for entry in _changed(old, new)]
-    before, after = (_play(rules, watched, hands, how) for rules in (old, new))
-    each = np.array([before, after, (after - before) ** 2], object)  # squares can pass 64 bits
-    first = min(hands, FIRST_GAMES)
-    return Outcome(each.sum(axis=1).tolist(), first, each[:, :first].sum(axis=1).tolist())
-
-
-def _report(old: RuleSet, new: RuleSet, hands: int, seed: int, sums: Any) -> PlayTest:
-    changed, (before, after, squares) = _changed(old, new), np.array(sums, float)
-    names = [*_FACTS, *(f"Hands won with {one.title}" for one in changed)]
-    share = np.array([True, False, False, False] + [True] * len(changed))
-    change, error = _mean_change(after - before, squares, hands, share)
-    reach = stdtrit(hands - 1, 1 - 0.025 / len(names)) * error
-    columns = {"before": before / hands, "after": after / hands, "low": change - reach}
-    frame = pd.DataFrame(columns | {"high": change + reach, "share": share}, names)
-    title = f"{old.name}, then {new.name}, on the same {hands:,} walls (seed {seed})"
-    return PlayTest(title, frame)
-
-
-def paired(changes: Floats, share: Any) -> tuple[Floats, Floats]:
-    """The mean of each column of changes, and its standard error."""
-    return _mean_change(changes.sum(0), (changes**2).sum(0), len(changes), share)
-
-
-def _mean_change(total: Floats, squares: Floats, hands: int, share: Any) -> tuple[Floats, Floats]:
-    """A share gets half a hand more for each of the four outcomes (Agresti and Min's adjustment).
-
-    So a pattern that was hardly seen does not look certain.
-    """
-    size = hands + 2 * share
-    mean = total / size
-    return mean, np.sqrt(((squares + share) / size - mean**2).clip(0) / size)
-
-
-def _play(rules: RuleSet, watched: list[Pattern], hands: int, how: dict[str, Any]) -> Any:
-    played = play_whole(rules, "balanced", hands, record=True, watch=watched, **how)
+def _play(rules: RuleSet, changed: list[Entry], hands: int, how: dict[str, Any]) -> Floats:
+    """[hand, fact]."""
+    watched = [entry.pattern for entry in changed]
+    played = finished(play(rules, "balanced", hands, record=True, watch=watched, **how))
     numbers = [played.rules.order.index(pattern.name) for pattern in watched]
-    return np.array([[int(x) for x in _facts(game, numbers)] for game in played.games], object)
+    return np.array([_facts(game, numbers) for game in played.games], float)
 
 
 def _facts(game: Game, patterns: list[int]) -> list[int]:

@@ -17,58 +17,60 @@ from mjlab.hands.hand import Hand, Meld
 from mjlab.hands.hand import hand as read_hand
 from mjlab.hands.tiles import COPIES, KINDS, NAMES, kind
 from mjlab.rules.score import score, shanten
-from mjlab.runs.chunks import Counts, Job, run
+from mjlab.runs.chunks import Job, run
 from mjlab.runs.executors import Executor
 from mjlab.runs.inputs import whole_number
-from mjlab.runs.intervals import share_error, share_interval
-from mjlab.runs.layout import Ints
+from mjlab.runs.intervals import BATCHES, estimate, share_interval
+from mjlab.runs.layout import Floats, Ints
 from mjlab.runs.streams import MAX_SEED
-from mjlab.studies.stored import Runs, Study
 
-HANDS, DRAWS, CHUNK, SEED = 12_000, 17, 10, 1710
+DRAWS, CHUNK = 17, 10
 SHANTENS = range(-1, 7)
-FACTS = ["hands", "ready", "win", "gain", "squares", "said_ready", "said_win", "said_gain"]
-PARTS = 10**6  # predictions are summed as whole numbers of millionths
-
-# A program that maximises its score, over 537,001 hands: mahjong.ara.black/sim/data.htm, junme.htm
-PUBLISHED_HANDS, PUBLISHED_READY = 537_001, 0.7165
-PUBLISHED_WINS = {6: 1_250, 9: 8_357, 12: 26_890, 15: 58_945, 18: 100_533}  # so far, by turn
+FACTS = ["hands", "ready", "win", "gain", "said_ready", "said_win", "said_gain"]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Solo:
-    _counts: Counts  # [turn, shanten, fact]; a hand leaves once it has won or cannot be ready
+    _totals: Floats  # [batch, turn, shanten, fact]
+    stopped: bool
+
+    @property
+    def batches(self) -> pd.DataFrame:
+        """Totals by batch, turn and shanten. A hand leaves once it has won or cannot be ready."""
+        levels = range(BATCHES), range(1, self._totals.shape[1] + 1), SHANTENS
+        index = pd.MultiIndex.from_product(levels, names=["batch", "turn", "shanten"])
+        frame = pd.DataFrame(self._totals.reshape(-1, len(FACTS)), index, FACTS)
+        return frame[frame.hands > 0].reset_index()
 
     @property
     def hands(self) -> int:
-        return int(self._counts[0, :, 0].sum())
+        return int(self._totals[:, 0, :, 0].sum())
 
     @property
     def wins(self) -> pd.DataFrame:
         """The share of hands won by each turn, with its 95% interval. Turn 1 is the deal."""
-        won = self._counts[:, 0, 0].cumsum().astype(float)
+        won = self._totals[:, :, 0, 0].sum(axis=0).cumsum()
         low, high = share_interval(won, won, self.hands, 1, 0.95)
         turns = pd.RangeIndex(1, len(won) + 1, name="turn")
         return pd.DataFrame({"rate": won / self.hands, "low": low, "high": high}, turns)
 
     def calibration(self, turn: int = 1) -> pd.DataFrame:
         """By shanten at this turn: ready, win and gain as predicted, as played, and its error."""
-        turn = whole_number(turn, "turn", 1, len(self._counts))
-        sums = pd.DataFrame(self._counts[turn - 1, 1:], SHANTENS[1:], FACTS, float)
-        sums.loc["all"] = sums.sum()
-        sums = sums[sums.hands > 0].rename_axis("shanten")
-        columns = {("hands", ""): sums.hands.astype(int)}
-        for name, squares in ("ready", "ready"), ("win", "win"), ("gain", "squares"):
-            errors = [share_error(*row, 1) for row in zip(sums[name], sums[squares], sums.hands)]
-            columns[name, "predicted"] = sums[f"said_{name}"] / PARTS / sums.hands
-            columns[name, "played"] = sums[name] / sums.hands
-            columns[name, "error"] = pd.Series(errors, sums.index)
+        turn = whole_number(turn, "turn", 1, self._totals.shape[1])
+        rows = self.batches.query(f"turn == {turn} and shanten >= 0")
+        rows = rows.sort_values("shanten", kind="stable")
+        rows = pd.concat([rows, rows.assign(shanten="all")], ignore_index=True)
+        columns = {("hands", ""): rows.groupby("shanten", sort=False).hands.sum().astype(int)}
+        for name in "ready", "win", "gain":
+            played = estimate(rows, name, by="shanten")
+            columns[name, "predicted"] = estimate(rows, f"said_{name}", by="shanten")["mean"]
+            columns[name, "played"], columns[name, "error"] = played["mean"], played.error
         return pd.DataFrame(columns)
 
     def __repr__(self) -> str:
         rate, low, high = self.wins.iloc[-1]
         return (
-            f"Won {rate:.1%} of {self.hands:,} hands in {len(self._counts) - 1} draws "
+            f"Won {rate:.1%} of {self.hands:,} hands in {len(self.wins) - 1} draws "
             f"(95% interval {low:.1%} to {high:.1%})."
         )
 
@@ -90,7 +92,8 @@ def play_alone(
     args = held.counts if held else (0,) * KINDS, whole_number(draws, "draws", 0, DRAWS), quick
     seed, hands = whole_number(seed, "seed", 0, MAX_SEED), whole_number(hands, "hands", 1, 10**7)
     job = Job(_play_chunk, args, seed, hands, CHUNK, "hands")
-    return Solo(run(job, workers=workers, executor=executor).counts)
+    tally = run(job, workers=workers, executor=executor)
+    return Solo(tally.counts.astype(float), stopped=tally.size < hands)
 
 
 class SoloTurn(NamedTuple):
@@ -140,9 +143,9 @@ def walls_of(seed: int, chunk: int, size: int, start: tuple[int, ...]) -> Iterat
 
 def _play_chunk(
     seed: int, chunk: int, size: int, start: tuple[int, ...], draws: int, quick: bool
-) -> Counts:
-    counts = np.zeros((draws + 1, len(SHANTENS), len(FACTS)), np.int64)
-    for wall in walls_of(seed, chunk, size, start):
+) -> Floats:
+    totals = np.zeros((BATCHES, draws + 1, len(SHANTENS), len(FACTS)))
+    for hand, wall in enumerate(walls_of(seed, chunk, size, start), chunk * CHUNK):
         turns = list(turns_of(wall, draws, quick))
         won, gain, ready = turns[-1].shanten < 0, turns[-1].gain, False
         for number, turn in reversed(list(enumerate(turns))):
@@ -150,14 +153,5 @@ def _play_chunk(
             said: tuple[float, ...] = (won, won, gain)
             if turn.advice:
                 said = turn.advice.value_of(turn.advice.best)[:3]
-            facts = 1, ready, won, gain, gain**2, *(round(PARTS * part) for part in said)
-            counts[number, turn.shanten + 1] += facts
-    return counts
-
-
-def _solo(runs: Runs) -> Solo:
-    job = Job(_play_chunk, ((0,) * KINDS, DRAWS, False), SEED, HANDS, CHUNK, "hands")
-    return Solo(np.array(runs.job("riichi", job)))
-
-
-SOLO = Study("solo", _solo)
+            totals[hand % BATCHES, number, turn.shanten + 1] += 1, ready, won, gain, *said
+    return totals

@@ -1,30 +1,27 @@
 """What one rule gains a player, measured on repeated walls."""
 
-import html
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
 
 from mjlab.game.position import Position
 from mjlab.players.player import Player
 from mjlab.players.registry import Who, player
 from mjlab.rules.rulesets import Rules
-from mjlab.runs.display import amount, without_maths
+from mjlab.runs.display import Parts, Report, amount
 from mjlab.runs.inputs import Number, whole_number
-from mjlab.runs.intervals import Estimate
+from mjlab.runs.intervals import estimate
 from mjlab.table.play import MAX_HANDS, play
-from mjlab.table.results import Played
 
 Rule = Callable[[Position], str | None]
 
 
-def points(gain: float) -> str:
+def _signed(gain: float) -> str:
     """A small end of an interval keeps its sign, on which the verdict turns."""
     return amount(gain) if abs(gain) >= 0.01 else f"{gain:.1g}"
 
 
 @dataclass(frozen=True, repr=False)
-class Trial:
+class Trial(Report):
     """What a rule gains a hand against three who lack it, from `low` to `high` (95%)."""
 
     rule: str
@@ -41,31 +38,12 @@ class Trial:
     def verdict(self) -> str:
         return "gains" if self.low > 0 else "costs" if self.high < 0 else "no detectable difference"
 
-    def __repr__(self) -> str:
-        return (
-            f"{self.rule}, {self.rules}: {self.verdict}. {points(self.gain)} a hand "
-            f"(95%: {points(self.low)} to {points(self.high)}) over {self.hands:,} hands. "
+    def _parts(self) -> Parts:
+        return [
+            f"{self.rule}, {self.rules}: {self.verdict}. {_signed(self.gain)} a hand "
+            f"(95%: {_signed(self.low)} to {_signed(self.high)}) over {self.hands:,} hands. "
             f"In 100 hands, {100 * self.wins:+.1f} wins and {100 * self.deal_ins:+.1f} deal-ins."
-        )
-
-    @without_maths
-    def _repr_html_(self) -> str:
-        return f"<p>{html.escape(repr(self))}</p>"
-
-
-def count(played: Played) -> dict[str, Any]:
-    ahead = {
-        fact: 4 * played.sums(fact, 0).total - played.sums(fact).total
-        for fact in ("wins", "deal_ins")
-    }
-    return {"hands": played.hands, "gain": list(played.sums("gain", 0)), **ahead}
-
-
-def judge(rule: str, rules: str, seed: int, counts: dict[str, Any]) -> Trial:
-    hands, (total, squares) = counts["hands"], counts["gain"]
-    gain = Estimate.of(total, squares, hands // 4, 4)
-    wins, deal_ins = (counts[name] / (3 * hands) for name in ("wins", "deal_ins"))
-    return Trial(rule, rules, hands, seed, gain.mean, gain.low, gain.high, wins, deal_ins)
+        ]
 
 
 def _switched_on(rule: Rule, base: Player) -> Player:
@@ -95,4 +73,11 @@ def trial(
     table = [_switched_on(rule, player(base)), base, base, base]
     # Python holds one lock, so more threads would only wait for it.
     played = play(rules, table, hands, seed=seed, workers=1)
-    return judge(played.players[0], played.rules.name, played.seed, count(played))
+    batches = played.batches.assign(has_rule=lambda rows: rows.player == played.frame.index[0])
+    gain = estimate(batches[batches.has_rule], "gain")
+    wins, deal_ins = (
+        float(estimate(batches, fact, by="has_rule", against=False)["mean"].iloc[0])
+        for fact in ("wins", "deal_ins")
+    )
+    about = played.players[0], played.rules.name, played.hands, played.seed
+    return Trial(*about, gain.mean, gain.low, gain.high, wins, deal_ins)

@@ -12,6 +12,7 @@ from mjlab.game.state import DECLARED, KIND_OF
 from mjlab.hands.readings import CLAIMED, NONE
 from mjlab.hands.tiles import KINDS, SEATS
 from mjlab.rules.score import shanten
+from mjlab.runs.intervals import BATCHES
 from mjlab.runs.layout import Ints
 
 
@@ -72,5 +73,6 @@ def by_hand(games: Sequence[Game], players: Sequence[str], repeats: int) -> pd.D
         "gain": gain,
         "total": events.add_up(e.TOTAL),
         "patterns": [" ".join(scored.get(cell, ())) for cell in range(events.cells)],
+        "batch": hand // repeats % BATCHES,
     }
     return pd.DataFrame(columns)

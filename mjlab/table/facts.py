@@ -11,6 +11,7 @@ from mjlab.game.settle import hand_gain
 from mjlab.game.state import CHANCES, CONCEALED_PUNG, DECLARED
 from mjlab.hands.readings import CLAIMED, NONE
 from mjlab.runs.bits import popcount
+from mjlab.runs.intervals import BATCHES
 from mjlab.runs.jit import inlined, routine
 from mjlab.runs.layout import Floats, Ints
 
@@ -31,6 +32,7 @@ class Counters(NamedTuple):
     wall: Ints  # [player, fact], for the hands of the present wall
     # [sums or squares, player or EVERYONE, fact]. Floats are exact up to 2⁵³, and cannot overflow.
     sums: Floats
+    batches: Ints  # [batch of walls, player, seat, fact before the patterns], and last the hands
     histograms: Ints
     pairs: Ints  # [pattern, an earlier one or itself]: the wins that scored both
 
@@ -38,12 +40,30 @@ class Counters(NamedTuple):
     def empty(cls, patterns: int) -> "Counters":
         facts = PATTERNS + 2 * patterns
         histograms, pairs = np.zeros((3, BINS), np.int64), np.zeros((patterns, patterns), np.int64)
-        return cls(np.zeros((4, facts), np.int64), np.zeros((2, 5, facts)), histograms, pairs)
+        wall, sums = np.zeros((4, facts), np.int64), np.zeros((2, 5, facts))
+        return cls(wall, sums, np.zeros((BATCHES, 4, 4, PATTERNS + 1), np.int64), histograms, pairs)
 
 
 @routine
-def count_hand(engine: Engine, turned: int, counters: Counters) -> None:
+def count_hand(engine: Engine, turned: int, wall: int, counters: Counters) -> None:
     """Add a finished hand, in which the first player had seat `turned`, to the counters."""
+    # The batch gains what the wall's facts gain.
+    _add_to_batch(counters, turned, wall, -1)
+    _count_facts(engine, turned, counters)
+    _add_to_batch(counters, turned, wall, 1)
+
+
+@inlined
+def _add_to_batch(counters: Counters, turned: int, wall: int, sign: int) -> None:
+    for player in range(4):
+        totals = counters.batches[wall % BATCHES, player, (player + turned) % 4]
+        totals[PATTERNS] += sign > 0
+        for fact in range(PATTERNS):
+            totals[fact] += sign * counters.wall[player, fact]
+
+
+@inlined
+def _count_facts(engine: Engine, turned: int, counters: Counters) -> None:
     table, events, facts = engine.table, engine.log.events, counters.wall
     payer = win_row = NONE
     discards = called = dealt_in = 0  # the last two are masks of seats

@@ -78,7 +78,7 @@ def play_on(engine: Engine, loop: Loop, counters: Counters) -> int:
         advance(engine, loop.move)
         loop.move = NONE
         if table.phase == OVER:
-            count_hand(engine, loop.turned, counters)
+            count_hand(engine, loop.turned, loop.hand // loop.repeats, counters)
             loop.playing, loop.hand = False, loop.hand + 1
             if loop.hand % loop.repeats == 0:
                 close_wall(counters)

@@ -14,7 +14,7 @@ from mjlab.runs.chunks import Job, run
 from mjlab.runs.executors import Executor
 from mjlab.runs.inputs import Number, whole_number
 from mjlab.runs.streams import MAX_SEED
-from mjlab.table.results import Batch, Played
+from mjlab.table.results import Played, Totals
 from mjlab.table.seating import Players, Seating, Watch, seat_players
 from mjlab.table.session import Session, first_moves
 
@@ -34,13 +34,14 @@ def _games_with_bots(session: Session, first: int, hands: int) -> list[Game]:
     return [game for hand in sorted(games) for game in games[hand]]
 
 
-def play_chunk(seed: int, number: int, hands: int, seating: Seating) -> Batch:
+def play_chunk(seed: int, number: int, hands: int, seating: Seating) -> Totals:
     session, first = Session(seating, seed), number * seating.chunk
     if seating.has_bots:
         games = _games_with_bots(session, first, hands)
     else:
         games = list(session.games(first, hands))
-    return Batch(session.counters.sums, session.counters.histograms, session.counters.pairs, games)
+    counted = session.counters
+    return Totals(counted.sums, counted.batches, counted.histograms, counted.pairs, games)
 
 
 def play(
@@ -82,9 +83,9 @@ def play(
     if start and move not in (NONE, PASS) and move not in first_moves(seating, start):
         raise ValueError(f"the table would not allow {first!r} here, under {seating.rules.name}")
     hands += -hands % seating.repeats
-    task: Any = play_chunk  # its batches add up as counts do
+    task: Any = play_chunk  # its totals add up as counts do
     job = Job(task, (seating,), seed=seed, size=hands, chunk=seating.chunk, unit="hands")
     with closing(seating.processes):
         tally = run(job, workers=workers, executor=executor)
     about = seating.rules, seating.names, tally.size, seed, seating.repeats, tally.size < hands
-    return Played(*about, tally.counts, tally.first)  # type: ignore[arg-type]
+    return Played(*about, tally.counts)  # type: ignore[arg-type]

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,6 +13,7 @@ from mjlab.balance.frequencies import of_wins
 from mjlab.game.events import ENDINGS
 from mjlab.game.log import Game
 from mjlab.game.state import CHANCES
+from mjlab.hands.tiles import SEATS
 from mjlab.records.mjai import write_hands
 from mjlab.records.tenhou import link_to
 from mjlab.rules.rulesets import RuleSet
@@ -36,20 +37,21 @@ class Sums(NamedTuple):
 
 
 @dataclass
-class Batch:
-    """The counts of some hands, as in `facts.Counters`, and any records. Batches add up."""
+class Totals:
+    """The counts of some hands, as in `facts.Counters`, and any records. They add up."""
 
     sums: Floats
+    batches: Ints
     histograms: Ints
     pairs: Ints
     games: list[Game]
 
-    def __add__(self, other: "Batch") -> "Batch":
-        return Batch(
+    def __add__(self, other: "Totals") -> "Totals":
+        return Totals(
             *(ours + theirs for ours, theirs in zip(vars(self).values(), vars(other).values()))
         )
 
-    def __radd__(self, nothing: int) -> "Batch":
+    def __radd__(self, nothing: int) -> "Totals":
         return self
 
 
@@ -61,6 +63,15 @@ def labels_of(names: Sequence[str]) -> list[str]:
         free = (label for label in numbered if label not in (*names, *labels))
         labels.append(next(free) if names.count(name) > 1 else name)
     return labels
+
+
+def tidy(totals: Ints, players: Sequence[str], columns: list[str]) -> pd.DataFrame:
+    """From [batch, player, seat, column], whose last column counts what was played."""
+    seats = pd.CategoricalIndex(SEATS, SEATS, ordered=True)
+    levels = range(len(totals)), labels_of(players), seats
+    index = pd.MultiIndex.from_product(levels, names=["batch", "player", "seat"])
+    frame = pd.DataFrame(totals.reshape(-1, len(columns)), index, columns)
+    return frame[frame[columns[-1]] > 0].reset_index()
 
 
 def _row(player: int | None) -> int:
@@ -82,18 +93,17 @@ class Played(Report):
     seed: int
     _repeats: int
     stopped: bool
-    _batch: Batch
-    _first: Batch
+    _totals: Totals
 
     @property
     def walls(self) -> int:
         return self.hands // self._repeats
 
     @property
-    def first_chunk(self) -> "Played":
-        """The first few hands alone. Playing them again shows whether a stored result is stale."""
-        hands = int(self._first.histograms[f.ENDINGS].sum())
-        return replace(self, hands=hands, stopped=False, _batch=self._first)
+    def batches(self) -> pd.DataFrame:
+        """Totals by batch of walls, player and seat, for `estimate`."""
+        chances = [f"{verb}_{name}" for verb in ("offered", "made") for name in CHANCES]
+        return tidy(self._totals.batches, self.players, [*f.FACTS, *chances, "hands"])
 
     def sums(self, fact: str, player: int | None = None) -> Sums:
         """The sums of a fact, for one player by number or for all four together.
@@ -105,7 +115,7 @@ class Played(Report):
         names += [f"{verb} {name}" for verb in ("scored", "shown") for name in self.rules.order]
         if fact not in names:
             raise ValueError(unknown("fact", fact, names))
-        return Sums(*map(int, self._batch.sums[:, _row(player), names.index(fact)]))
+        return Sums(*map(int, self._totals.sums[:, _row(player), names.index(fact)]))
 
     def estimate(self, fact: str, player: int | None = None) -> Estimate:
         """A fact's mean for a hand, and its standard error with the wall as the sampling unit."""
@@ -113,7 +123,7 @@ class Played(Report):
 
     def _mean(self, columns: slice, row: int | slice = slice(4)) -> tuple[Floats, Floats]:
         """Means for each hand, and their standard errors with the wall as the sampling unit."""
-        hits, squares = self._batch.sums[:, row, columns]
+        hits, squares = self._totals.sums[:, row, columns]
         return hits / self.hands, share_error(hits, squares, self.walls, self._repeats)
 
     @property
@@ -155,7 +165,7 @@ class Played(Report):
         return self.sums("wins").total
 
     def _histogram(self, row: int, name: str) -> pd.Series:
-        counts = pd.Series(self._batch.histograms[row], name="count").rename_axis(name)
+        counts = pd.Series(self._totals.histograms[row], name="count").rename_axis(name)
         return counts[counts > 0]
 
     @property
@@ -188,8 +198,8 @@ class Played(Report):
         is its part of the wins. For all four players together, or for one by number.
         """
         row, seats = _row(player), 4 if player is None else 1
-        (scored, shown), (_, squares) = self._batch.sums[:, row, f.PATTERNS :].reshape(2, 2, -1)
-        wins, members = self._batch.sums[0, row, f.WINS], seats * self._repeats
+        (scored, shown), (_, squares) = self._totals.sums[:, row, f.PATTERNS :].reshape(2, 2, -1)
+        wins, members = self._totals.sums[0, row, f.WINS], seats * self._repeats
         low, high = share_interval(shown, squares, self.walls, members, 0.95)
         rate = shown / (seats * self.hands)
         columns = {"scored": scored.astype(int), "shown": shown.astype(int)}
@@ -205,15 +215,15 @@ class Played(Report):
     @property
     def pairs(self) -> pd.DataFrame:
         """The wins that scored each two patterns together."""
-        pairs, names = self._batch.pairs, list(self.rules.entries)
+        pairs, names = self._totals.pairs, list(self.rules.entries)
         both = pairs + pairs.T - np.diag(pairs.diagonal())
         return pd.DataFrame(both, self.rules.order, self.rules.order).loc[names, names]
 
     @property
     def games(self) -> list[Game]:
-        if not self._batch.games:
+        if not self._totals.games:
             raise ValueError("these hands were not kept: play them with record=True")
-        return list(self._batch.games)
+        return list(self._totals.games)
 
     @property
     def by_hand(self) -> pd.DataFrame:

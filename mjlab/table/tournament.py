@@ -11,15 +11,15 @@ from mjlab.runs.chunks import Job, run
 from mjlab.runs.display import Parts, Report
 from mjlab.runs.executors import Executor
 from mjlab.runs.inputs import Number, whole_number
-from mjlab.runs.intervals import share_error
-from mjlab.runs.layout import Floats
+from mjlab.runs.intervals import BATCHES, estimate
+from mjlab.runs.layout import Ints
 from mjlab.runs.streams import MAX_SEED
 from mjlab.table.match import MAX_MATCH, play_match
-from mjlab.table.results import labels_of
+from mjlab.table.results import tidy
 from mjlab.table.seating import Players, Seating, seat_players
 
 MAX_MATCHES, CHUNK = 10**8, 4  # a chunk is one turn of the seats
-PLACE, SCORE, FIRST, LAST = range(4)  # a player's facts in a match
+FACTS = ["place", "score", "first", "last", "matches"]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -29,24 +29,29 @@ class Tournament(Report):
     matches: int
     seed: int
     stopped: bool
-    _repeats: int  # matches on the same walls
-    _sums: Floats  # [sums or squares, fact, player]
+    _totals: Ints  # [batch of walls, player, seat at the start, fact]
+
+    @property
+    def batches(self) -> pd.DataFrame:
+        """Totals by batch of walls, player and starting seat, for `estimate`."""
+        return tidy(self._totals, self.players, FACTS)
 
     @property
     def frame(self) -> pd.DataFrame:
         """A row for each player as given. Errors are standard errors."""
-        sums, squares = self._sums
-        means = sums / self.matches
-        errors = share_error(sums, squares, self.matches // self._repeats, self._repeats)
+        batches = self.batches
+        place, score, first, last = (
+            estimate(batches, fact, per="matches", by="player") for fact in FACTS[:-1]
+        )
         columns = {
-            "mean_place": means[PLACE],
-            "place_error": errors[PLACE],
-            "mean_score": means[SCORE],
-            "score_error": errors[SCORE],
-            "first_rate": means[FIRST],
-            "last_rate": means[LAST],
+            "mean_place": place["mean"],
+            "place_error": place.error,
+            "mean_score": score["mean"],
+            "score_error": score.error,
+            "first_rate": first["mean"],
+            "last_rate": last["mean"],
         }
-        return pd.DataFrame(columns, pd.Index(labels_of(self.players), name="player"))
+        return pd.DataFrame(columns)
 
     def _title(self) -> str:
         run = f"seed {self.seed}, stopped early" if self.stopped else f"seed {self.seed}"
@@ -61,9 +66,8 @@ class Tournament(Report):
         return [self._title(), self._shown()]
 
 
-def play_chunk(seed: int, chunk: int, matches: int, seating: Seating) -> Floats:
-    """The matches on one set of walls are not independent, so errors come from their sums."""
-    facts = np.zeros((matches // seating.repeats, 4, 4))
+def play_chunk(seed: int, chunk: int, matches: int, seating: Seating) -> Ints:
+    totals, seats = np.zeros((BATCHES, 4, 4, len(FACTS)), np.int64), np.arange(4)
     for number in range(matches):
         dealer = number % 4  # the player who deals first
         table = replace(seating, players=seating.players[dealer:] + seating.players[:dealer])
@@ -71,9 +75,9 @@ def play_chunk(seed: int, chunk: int, matches: int, seating: Seating) -> Floats:
         scores = np.array(play_match(table, seed, walls * MAX_MATCH).scores)
         order = (-scores).argsort(kind="stable")  # a tie: whoever dealt earlier
         places = 1 + order.argsort(kind="stable")
-        found = places, scores, places == 1, places == 4
-        facts[number // seating.repeats] += np.roll(found, dealer, axis=1)
-    return np.array([facts.sum(axis=0), np.square(facts).sum(axis=0)])
+        found = places, scores, places == 1, places == 4, np.ones(4, np.int64)
+        totals[walls % BATCHES, (seats + dealer) % 4, seats] += np.transpose(found)
+    return totals
 
 
 def tournament(
@@ -98,4 +102,4 @@ def tournament(
     with closing(seating.processes):
         tally = run(job, workers=workers, executor=executor)
     about = seating.rules, seating.names, tally.size, seed, tally.size < matches
-    return Tournament(*about, seating.repeats, tally.counts.astype(float))
+    return Tournament(*about, tally.counts)

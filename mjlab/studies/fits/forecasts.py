@@ -4,10 +4,11 @@ A forecast is one kind in the discarder's hand against one opponent. Those of on
 together, since a wait stays for many turns, so every error takes the hand as its unit.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from mjlab.decisions.danger.belief import Belief, Model, believe
@@ -22,11 +23,10 @@ from mjlab.hands.tiles import KINDS
 from mjlab.rules.payments import pay
 from mjlab.runs.arithmetic import log
 from mjlab.runs.bits import pop_lowest
-from mjlab.runs.intervals import Estimate, share_interval
+from mjlab.runs.intervals import estimate, share_interval
 from mjlab.runs.jit import direct, routine
 from mjlab.runs.layout import Floats, Ints, Rows
 
-UNIT = 10_000  # a hand's sums are kept as whole numbers of these parts
 FLOOR = 1e-6  # no forecast is charged as if it were surer than this
 
 Truths = NDArray[np.bool_]
@@ -120,32 +120,10 @@ def log_loss(chance: Floats, happened: Truths) -> Floats:
     return -log(np.maximum(np.where(happened, chance, 1 - chance), FLOOR))
 
 
-def sums_by_hand(
-    hand: Ints, group: Ints | int, groups: int, *columns: Floats | Truths
-) -> list[list[int]]:
-    """For each group, the sums over hands of the products of 1, a hand's count and its totals."""
-    hands = hand.max(initial=0) + 1
-    cell, cells = group * hands + hand, groups * hands
-    totals = [np.rint(UNIT * np.bincount(cell, column, cells)) for column in columns]
-    each = np.array([np.ones(cells), np.bincount(cell, None, cells), *totals], np.int64)
-    each = each.reshape(len(each), groups, hands)
-    return np.einsum("agh,bgh->gab", each, each).reshape(groups, -1).tolist()
-
-
-def mean_of(sums: Sequence[int], *weights: float) -> Estimate:
-    """From `sums_by_hand`: the mean over forecasts of a weighted sum of the columns."""
-    products = np.array(sums, float).reshape(2 + len(weights), -1)
-    if not (count := products[0, 1]):
-        return Estimate(np.nan, np.nan)
-    mean = products[0, 2:] @ weights / count
-    residual = np.array([0, -mean, *weights])
-    return Estimate(mean / UNIT, np.sqrt(max(residual @ products @ residual, 0)) / count / UNIT)
-
-
 def rate_interval(hand: Ints, dealt_in: Truths) -> tuple[float, float]:
     """The 95% interval of the share that would have dealt in. It holds for rare events too."""
-    error = mean_of(sums_by_hand(hand, 0, 1, dealt_in)[0], 1).error
+    error = estimate(pd.DataFrame({"batch": hand, "hit": dealt_in}), "hit", per=None).error
     hits, hands = np.array(dealt_in.sum(), float), len(np.unique(hand))
-    squares = np.square(error * len(hand)) + hits * hits / hands
+    squares = np.square(np.nan_to_num(error) * len(hand)) + hits * hits / hands
     low, high = share_interval(hits, squares, hands, len(hand) / hands, 0.95)
     return float(low), float(high)
