@@ -14,19 +14,10 @@ from mjlab.decisions.advice.outlook import ahead_of, draws_left, outlook_of, pri
 from mjlab.decisions.advice.payoffs import payoffs_of
 from mjlab.decisions.advice.rates import Rates
 from mjlab.decisions.danger.risk import Danger, danger
-from mjlab.game import moves as m
-from mjlab.game.engine import OVER, advance
-from mjlab.game.events import WON, Engine, view_of
 from mjlab.game.position import Position
-from mjlab.game.settle import hand_gain
-from mjlab.game.view import View
-from mjlab.players import balanced
-from mjlab.players.obvious import discard_of
 from mjlab.rules.rulesets import ruleset
-from mjlab.runs.bits import pop_lowest
-from mjlab.runs.jit import inlined, routine
 from mjlab.runs.layout import Floats
-from mjlab.studies.rollouts import ROLLOUTS, Fork, Rollouts, among_balanced, restart
+from mjlab.studies.rollouts import Rollouts, among_balanced
 
 EVERY = 4  # one threatened discard in so many is rolled out
 UNFITTED_FOLDS = {"their_outs": 1.0, "their_growth": 0.1, "exposed": 0.1}
@@ -47,41 +38,6 @@ class Fold(NamedTuple):
     played: Bill
 
 
-@inlined
-def _fold(view: View, memory: balanced.Memory) -> int:
-    """Pass, or let the cheapest tile go. A tile's other copies are then safe."""
-    discards, cheapest, choice = view.own.legal.discards, np.inf, m.PASS
-    balanced.read_danger(view, memory)
-    while discards:
-        kind, discards = pop_lowest(discards)
-        cost = memory.costs[kind] / view.own.counts[kind]
-        if cost < cheapest:
-            cheapest, choice = cost, discard_of(view.own, kind, 0)
-    return choice
-
-
-@routine
-def _roll_out(engine: Engine, fork: Fork, first_shuffle: int) -> Bill:
-    """Summed over the rollouts."""
-    table, seat = engine.table, fork.table.asked
-    others_win = payment = dealt_in = loss = 0.0
-    for shuffle in range(first_shuffle, first_shuffle + ROLLOUTS):
-        restart(engine, fork, shuffle)
-        while table.phase != OVER:
-            view, folds = view_of(engine, table.asked), table.asked == seat
-            advance(engine, _fold(view, fork.player) if folds else balanced.move(view, fork.player))
-        paid, won, at_fault = -hand_gain(table, seat), False, False
-        for event in engine.log.events[fork.table.logged : table.logged]:
-            if event[0] == WON:
-                won, at_fault = True, event[3] == seat
-        loss += paid
-        if at_fault:
-            dealt_in += paid
-        elif won:
-            others_win, payment = others_win + 1, payment + paid
-    return Bill(others_win, payment, dealt_in, loss)
-
-
 def folds(rules: str, hands: int, seed: int) -> list[Fold]:
     """From one `balanced` player's discards under threat, each played out as if it gave up then."""
     found, random = list[Fold](), np.random.RandomState(seed)
@@ -92,9 +48,9 @@ def folds(rules: str, hands: int, seed: int) -> list[Fold]:
             return
         believed = danger(seen)
         if is_threat(believed):
-            first = rollouts.fork_at(session.engine.table)
-            sums = _roll_out(rollouts.engine, rollouts.fork, first)
-            found.append(Fold(believed, Bill(*np.divide(sums, ROLLOUTS))))
+            rollouts.fork_at(session.engine.table)
+            gain, _, _, *paid = rollouts.outcome(folds=True)
+            found.append(Fold(believed, Bill._make([*paid, -gain])))
 
     session = among_balanced(rules, watch, seed)
     list(session.games(0, hands))

@@ -17,7 +17,7 @@ from mjlab.hands.tiles import kind, mask_of
 from mjlab.rules.rulesets import ruleset
 from mjlab.runs.arithmetic import dot, log, total
 from mjlab.runs.layout import Floats
-from mjlab.studies.rollouts import ROLLOUTS, Rollouts, among_balanced
+from mjlab.studies.rollouts import Rollouts, among_balanced
 
 EVERY = 8  # the estimate is fitted on one discard in so many
 UNSEARCHED = -2  # below any shanten
@@ -54,12 +54,11 @@ def far_discards(rules: str, rates: Rates, hands: int, seed: int) -> list[FarDis
         move = str(seen.suggestion)
         estimated = measure(seen.view)[0] > QUICKLY_SEARCHED
         if move in seen.discards and estimated and not random.randint(EVERY):
-            (found,) = rollouts.outcomes(session.engine.table, seen.code_of(move))
+            rollouts.fork_at(session.engine.table)
+            found = rollouts.outcome(seen.code_of(move))
             asked = Asked(False, None, 1, UNSEARCHED, None)
             evaluator = Evaluator(seen, seen.left // 4, asked, rates=rates)
-            samples.append(
-                sample_of(evaluator, move, found.wins / ROLLOUTS, found.collected / ROLLOUTS)
-            )
+            samples.append(sample_of(evaluator, move, found.wins, found.collected))
 
     session = among_balanced(rules, watch, seed)
     list(session.games(0, hands))

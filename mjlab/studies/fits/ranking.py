@@ -14,7 +14,7 @@ from mjlab.game.position import Position
 from mjlab.game.view import measure
 from mjlab.rules.rulesets import ruleset
 from mjlab.runs.layout import Floats
-from mjlab.studies.rollouts import ROLLOUTS, Rollouts, among_balanced
+from mjlab.studies.rollouts import Rollouts, among_balanced
 
 # How far from 0 each weight is expected to lie. A small sample leaves the estimate's order alone.
 PRIOR = np.array([0.5, 0.2, 0.05, 0.05, 0.05])
@@ -53,11 +53,9 @@ def contests(rules: str, rates: Rates, positions: int, seed: int) -> list[Contes
             return
         order = np.argsort(-worths, kind="stable")
         chosen = [*order[:BEST], *random.permutation(order[BEST:])[:1]]
-        outcomes = rollouts.outcomes(
-            session.engine.table, *(seen.code_of(names[n]) for n in chosen)
-        )
+        rollouts.fork_at(session.engine.table)
         effects = worths[chosen, None] * (traits[chosen] - traits[order[0]])
-        gains = np.array([one.gain for one in outcomes]) / ROLLOUTS
+        gains = np.array([rollouts.outcome(seen.code_of(names[n])).gain for n in chosen])
         misses = gains - [rows[names[n]].ev for n in chosen]
         found.append(Contest(shanten >= FAR, effects - effects.mean(0), misses - misses.mean()))
 
