@@ -21,7 +21,7 @@ from mjlab.rules.score import score, shanten, useful, waits
 from mjlab.rules.vocabulary import all_of, any_of
 from mjlab.runs.version import __version__
 from mjlab.studies.rebalancing.rebalance import rebalance
-from mjlab.studies.registry import study
+from mjlab.studies.stored import study
 from mjlab.studies.training import train
 from mjlab.studies.trials import trial
 from mjlab.table.match import match

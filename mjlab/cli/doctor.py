@@ -25,7 +25,7 @@ from mjlab.runs.inputs import how_to_install
 from mjlab.runs.jit import aids
 from mjlab.runs.sources import cache_root
 from mjlab.runs.version import __version__
-from mjlab.studies.registry import STUDIES
+from mjlab.studies.stored import study, study_names
 
 ABOUT = "check the installation, and compile every kernel ahead of time"
 REINSTALL = "install mjlab again, as the README shows"
@@ -108,9 +108,8 @@ def jupyter() -> str:
 def contents() -> str:
     if not notebooks() or not docs():
         raise Ailment(f"the notebooks or docs are missing: {REINSTALL}")
-    for study in STUDIES.values():
-        study.stored()
-    return f"mjlab {__version__}, {len(notebooks())} notebooks and {len(STUDIES)} stored studies"
+    studies = [*map(study, study_names())]
+    return f"mjlab {__version__}, {len(notebooks())} notebooks and {len(studies)} stored studies"
 
 
 CHECKS = {

@@ -22,8 +22,7 @@ from mjlab.hands.shapes import STANDARD
 from mjlab.players.registry import player
 from mjlab.rules.rulesets import SHIPPED, ruleset
 from mjlab.rules.score import score, shanten, useful, waits
-from mjlab.studies import advised
-from mjlab.studies.branching import standoffs
+from mjlab.studies.declaring import declarations
 from mjlab.studies.fits.event_rates import rates_of
 from mjlab.studies.fits.forecasts import beliefs, observe
 from mjlab.studies.solo import play_alone
@@ -48,12 +47,7 @@ def _advice() -> None:
     advise(seen), danger(seen), advise(_READY + "5z", draws=3), play_alone(_READY + "5z", 1)
     melded = position(_READY + "5z", rivers={"W": "1z"}, melds={"W": "[777z]"})
     advise(melded, objective="place"), advise("147m258p369s12345z", draws=17), rates_of([game])
-    beliefs(model_for(game.rules), observe([game])), advised.play_chunk(0, 0, 4, "riichi")
-
-
-def _equilibria() -> None:
-    solve(Miniature(ranks=3), within=1)
-    standoffs(ruleset("riichi"), 0, 0, 1)
+    beliefs(model_for(game.rules), observe([game])), declarations("riichi", 20)
 
 
 WARM_UPS: dict[str, Callable[[], object]] = {
@@ -68,7 +62,7 @@ WARM_UPS: dict[str, Callable[[], object]] = {
     "The table": lambda: play("riichi", ["fast", "fast", "fast", "random"], 1),
     "Players' aims": lambda: [play(rules, "balanced", 1) for rules in SHIPPED],
     "Advice and danger": _advice,
-    "Equilibria": _equilibria,
+    "Equilibria": lambda: solve(Miniature(ranks=3), within=1),
     "Search": lambda: play("riichi", player("search", worlds=1), 1),
     "Training": lambda: train("riichi", 1, start="learned"),
 }

@@ -147,10 +147,17 @@ def parse_toml(text: str) -> dict[str, Any]:
 
 
 def to_json(kind: str, version: int, fields: dict[str, Any]) -> str:
-    """A stored result, with each row of numbers on one line."""
+    """A stored result, with each flat list on one line."""
     head = {"format": f"mjlab {kind}", "version": version, "mjlab_version": __version__}
     text = json.dumps(head | fields, indent=1)
-    return re.sub(r"\[\n[^\[\]{}\"]*\]", lambda row: json.dumps(json.loads(row[0])), text) + "\n"
+    return (
+        re.sub(
+            r'\[\n(?:[^\[\]{}"]|"(?:\\.|[^"\\])*")*\]',
+            lambda row: json.dumps(json.loads(row[0])),
+            text,
+        )
+        + "\n"
+    )
 
 
 def read_json(path: Where, kind: str, version: int) -> dict[str, Any]:

@@ -1,164 +1,107 @@
-"""Results too slow for a notebook, stored with the command, seeds and sizes that made them.
+"""Results that are too slow to make on demand, and so are stored with the package.
 
-A study is a function that asks a `Runs` for its runs and works out a result from their counts. To
-rebuild it, the runs are made; to load it, the same function is handed the stored counts. So only
-counts are stored, and a later run may depend on an earlier one.
+A *study* is a tidy frame that the book shows. It is made by the module of its name in
+`mjbook.studies`, and stored beside that. The *fitted files* are inputs to play, like published
+weights: they are made again only when a statistical test of one fails.
 """
 
-import json
+import importlib
+import importlib.util
+import pkgutil
 import zlib
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
-from mjlab.game.log import Game
-from mjlab.rules.rulesets import Rules
+import pandas as pd
+
+from mjlab.chances.offers import stored as offers
+from mjlab.decisions.advice import rates
+from mjlab.decisions.aims import tuned
+from mjlab.decisions.danger import models
+from mjlab.players.networks import network
 from mjlab.runs import files
 from mjlab.runs.afresh import recall
-from mjlab.runs.chunks import Job, run
-from mjlab.runs.executors import Executor
-from mjlab.runs.progress import note
-from mjlab.table.play import play
-from mjlab.table.results import Played
-from mjlab.table.seating import Players
+from mjlab.runs.inputs import plain, unknown
+from mjlab.studies import offered, training
+from mjlab.studies.fits import danger as danger_fit
+from mjlab.studies.fits import rates as rates_fit
+from mjlab.studies.fits import tuning
 
-FOLDER, VERSION = Path(__file__).with_name("results"), 1
-FIRST_GAMES = 100  # recorded hands that are played again, to see whether a study is stale
-R = TypeVar("R")
+VERSION = 2
 
 
-class Outcome(NamedTuple):
-    """What a run keeps: whole numbers in lists and dicts, which every machine agrees on."""
+class Stored(NamedTuple):
+    folder: Path
+    make: Callable[..., dict[str, str]]  # make(workers=, executor=) gives each file's text, by name
 
-    counts: Any
-    first_size: int
-    first_counts: Any
-
-
-Work = Callable[..., Outcome]  # work(size, seed=, workers=, executor=)
-
-
-def play_whole(rules: Rules, players: Players, hands: int, **options: Any) -> Played:
-    """As `play`, but Stop keeps nothing: a part must not be stored as the whole."""
-    played = play(rules, players, hands, **options)
-    if played.stopped:
-        raise KeyboardInterrupt
-    return played
+    def rebuild(self, **where: Any) -> list[Path]:
+        """Nothing is replaced until all is made."""
+        files.check_folder(self.folder)
+        texts = self.make(**where)
+        return [files.write(self.folder / name, texts[name], overwrite=True) for name in texts]
 
 
-def _check(counts: object) -> int:
-    return zlib.crc32(json.dumps(counts, sort_keys=True).encode())
+FITTED = {
+    "constants": Stored(tuned.FILE.parent, tuning.fitted_file),
+    "danger": Stored(models.FILE.parent, danger_fit.fitted_file),
+    "rates": Stored(rates.FILE.parent, rates_fit.fitted_file),
+    "networks": Stored(network.SHIPPED, training.fitted_files),
+}
 
 
-@dataclass
-class Runs:
-    """Makes a study's runs, or with `where` None, reads them from `kept`."""
-
-    command: str
-    where: dict[str, Any] | None  # workers and executor
-    kept: dict[str, Any] = field(default_factory=dict)
-    work: dict[str, Work] = field(default_factory=dict)
-
-    def run(self, label: str, work: Work, size: int, *, seed: int) -> Any:
-        """The counts of any seeded run."""
-        self.work[label] = work
-        if self.where is not None:
-            note(f"{label}: {size:,}")
-            made = work(size, seed=seed, **self.where)
-            first = {"size": made.first_size, "check": _check(made.first_counts)}
-            self.kept[label] = {"size": size, "seed": seed, "first": first, "counts": made.counts}
-        kept = self.kept.get(label, {})
-        if (kept.get("size"), kept.get("seed")) != (size, seed):
-            raise ValueError(f"no run {label!r} of this size and seed is stored: {self.command}")
-        return kept["counts"]
-
-    def job(self, label: str, job: Job) -> Any:
-        """The counts of a job, as lists."""
-
-        def work(size: int, *, seed: int, **where: Any) -> Outcome:
-            tally = run(replace(job, size=size, seed=seed), whole=True, **where)
-            return Outcome(tally.counts.tolist(), min(size, job.chunk), tally.first.tolist())
-
-        return self.run(label, work, job.size, seed=job.seed)
-
-    def play(
-        self,
-        label: str,
-        rules: Rules,
-        players: Players,
-        hands: int,
-        *,
-        seed: int,
-        keep: Callable[[Played], Any],
-        **options: Any,
-    ) -> Any:
-        """The counts that `keep` takes from these hands."""
-
-        def work(size: int, **where: Any) -> Outcome:
-            played = play_whole(rules, players, size, **where, **options)
-            return Outcome(keep(played), played.first_chunk.hands, keep(played.first_chunk))
-
-        return self.run(label, work, hands, seed=seed)
-
-    def games(
-        self,
-        label: str,
-        rules: Rules,
-        players: Players,
-        hands: int,
-        *,
-        seed: int,
-        keep: Callable[[list[Game]], Any],
-    ) -> Any:
-        """The counts that `keep` takes from the records of these hands."""
-
-        def work(size: int, **where: Any) -> Outcome:
-            games = play_whole(rules, players, size, record=True, **where).games
-            return Outcome(keep(games), min(size, FIRST_GAMES), keep(games[:FIRST_GAMES]))
-
-        return self.run(label, work, hands, seed=seed)
-
-    def reproduces(self, label: str) -> bool:
-        """Whether today's code gives this run's first chunk the stored counts."""
-        kept = self.kept[label]
-        again = self.work[label](kept["first"]["size"], seed=kept["seed"], workers=1, executor=None)
-        return bool(_check(again.counts) == kept["first"]["check"])
+def results() -> dict[str, Stored]:
+    """All that is stored but the fitted files."""
+    studies = {name: Stored(_folder(), partial(_study_file, name)) for name in study_names()}
+    return {"offers": Stored(offers.PATH.parent, offered.offers_file)} | studies
 
 
-@dataclass(frozen=True)
-class Study(Generic[R]):
-    name: str
-    make: Callable[[Runs], R]
+def study_names() -> list[str]:
+    return [module.name for module in pkgutil.iter_modules([str(_folder())])]
 
-    @property
-    def path(self) -> Path:
-        return FOLDER / f"{self.name}.json"
 
-    @property
-    def command(self) -> str:
-        return f"mjlab study {self.name}"
+def study(name: str) -> pd.DataFrame:
+    """A stored study, as a tidy frame. Its `attrs` say how it was made. See docs/studies.md."""
+    if not isinstance(name, str) or plain(name) not in study_names():
+        raise ValueError(unknown("study", name, study_names()))
+    name = plain(name)
+    return recall(name, partial(_read, name), partial(_make, name)).copy()
 
-    def stored(self) -> dict[str, Any]:
-        if not self.path.exists():
-            raise ValueError(f"the study {self.name} is not stored: run {self.command}")
-        return files.read_json(self.path, "study", VERSION)["runs"]
 
-    def compute(self, **where: Any) -> dict[str, Any]:
-        self.make(runs := Runs(self.command, where))
-        return runs.kept
+def checksum(name: str) -> int:
+    """Of a study at its smallest size. If this has changed, the stored one is stale."""
+    module = _module(name)
+    sample = module.make(module.SAMPLE, workers=1, executor=None)
+    return zlib.crc32(sample.to_csv(float_format="%.6g", lineterminator="\n").encode())
 
-    def replay(self) -> tuple[R, Runs]:
-        """The result from the stored counts, and the runs that it asked for."""
-        runs = Runs(self.command, None, recall(self.name, self.stored, self.compute))
-        return self.make(runs), runs
 
-    def load(self) -> R:
-        return self.replay()[0]
+def _folder() -> Path:
+    book = importlib.util.find_spec("mjbook")
+    if not book or not book.origin:
+        raise ValueError("the book is missing: install mjlab again, as the README shows")
+    return Path(book.origin).with_name("studies")
 
-    def rebuild(self, *, workers: int | None = None, executor: Executor = None) -> Path:
-        """Make every run again. The stored file is replaced only when all have finished."""
-        files.check_writable(self.path, overwrite=True)
-        runs = self.compute(workers=workers, executor=executor)
-        text = files.to_json("study", VERSION, {"command": self.command, "runs": runs})
-        return files.write(self.path, text, overwrite=True)
+
+def _module(name: str) -> Any:
+    return importlib.import_module(f"mjbook.studies.{name}")
+
+
+def _make(name: str, **where: Any) -> pd.DataFrame:
+    return _module(name).make(_module(name).SIZE, **where)
+
+
+def _study_file(name: str, **where: Any) -> dict[str, str]:
+    frame, module = _make(name, **where), _module(name)
+    about = {"command": f"mjlab study {name}", "size": module.SIZE, "seed": module.SEED}
+    about["checksum"] = checksum(name)
+    cells = frame.astype(object).where(frame.notna(), None)  # JSON has no NaN
+    table = cells.to_dict("split", index=False)
+    return {f"{name}.json": files.to_json("study", VERSION, {"about": about} | table)}
+
+
+def _read(name: str) -> pd.DataFrame:
+    fields = files.read_json(_folder() / f"{name}.json", "study", VERSION)
+    frame = pd.DataFrame(fields["data"], columns=fields["columns"])
+    frame.attrs = fields["about"]
+    return frame

@@ -1,19 +1,17 @@
-"""Train the `learned` player. `python -m mjlab.studies.training` rebuilds the shipped networks."""
+"""Train the `learned` player."""
 
-import zlib
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from mjlab.decisions.danger.models import fitted
 from mjlab.players.networks.learned import network_of
-from mjlab.players.networks.network import FINE, INPUTS, SHAPE, SHIPPED, Network, shipped
+from mjlab.players.networks.network import FINE, INPUTS, SHAPE, Network
 from mjlab.players.player import Player
 from mjlab.players.registry import player
 from mjlab.rules.rulesets import Rules, RuleSet, ruleset
-from mjlab.runs import files
 from mjlab.runs.chunks import Counts, Job, run
 from mjlab.runs.executors import Executor
 from mjlab.runs.inputs import Number, whole_number
@@ -28,7 +26,6 @@ LESSONS, LESSON, LESSON_RATE = 120, 8, 0.02  # steps of imitation, hands in each
 BATCH, RATE = 128, 0.008  # the same for self-play; the rate falls to nothing
 # Hands behind the shipped networks: riichi's, and then each other one's, starting from riichi's.
 TRAINING, RETRAINING = 400_000, 32_000
-CHECKSUMS, CHECKED_BATCHES = SHIPPED / "checksums.json", 2
 
 
 def _adam(
@@ -107,33 +104,15 @@ def train(
     return network
 
 
-def recipe(name: str) -> tuple[str, int, str | Network]:
-    """The rules, hands and start of a shipped network."""
-    if name in ("imitation", "riichi"):
-        return "riichi", TRAINING if name == "riichi" else 0, "balanced"
-    return name, RETRAINING, shipped("riichi")
+def fitted_files(**where: Any) -> dict[str, str]:
+    """Riichi's network, the others from that, and as a control, riichi's before any self-play."""
 
+    def trained(rules: str, hands: int, start: str | Network) -> Network:
+        note(f"{rules}: {hands:,}")
+        return deque(stages(ruleset(rules), hands, player(start), 0, **where), 1)[0]
 
-def checksum(network: Network) -> int:
-    return zlib.crc32(str(network.integers.tolist()).encode())
-
-
-def early_checksum(name: str) -> int:
-    """Of a shipped network after its first batches. Any change to training or play changes it."""
-    rules, hands, start = recipe(name)
-    *_, network = islice(stages(ruleset(rules), hands, player(start), 0), 1 + CHECKED_BATCHES)
-    return checksum(network)
-
-
-def rebuild() -> None:
-    checksums = {}
-    for name in "imitation", *fitted():  # riichi's comes before those that start from it
-        rules, hands, start = recipe(name)
-        network = train(rules, hands, start=start)
-        print(network.save(SHIPPED / f"{name}.json", overwrite=True), flush=True)
-        checksums[name] = {"early": early_checksum(name), "final": checksum(network)}
-    files.write(CHECKSUMS, files.to_json("checksums", 1, {"networks": checksums}), overwrite=True)
-
-
-if __name__ == "__main__":
-    rebuild()
+    networks = {"imitation": trained("riichi", 0, "balanced")}
+    networks["riichi"] = trained("riichi", TRAINING, "balanced")
+    for name in fitted().keys() - {"riichi"}:
+        networks[name] = trained(name, RETRAINING, networks["riichi"])
+    return {f"{name}.json": network.text() for name, network in networks.items()}

@@ -42,7 +42,7 @@ def test_a_seed_gives_the_same_weights_on_any_workers():
 def test_a_shipped_network_comes_from_todays_training(name):
     recorded = json.loads(training.CHECKSUMS.read_text())["networks"][name]
     found = {"early": training.early_checksum(name), "final": training.checksum(shipped(name))}
-    assert found == recorded, "run python -m mjlab.studies.training"
+    assert found == recorded, "run mjlab study --refit networks"
     assert shipped(name).hands == training.recipe(name)[1]
 
 

@@ -1,6 +1,6 @@
 """The rates that advice takes from play, for each shipped rule set.
 
-`python -m mjlab.studies.fits.rates` measures them. See docs/advice.md.
+`mjlab study --refit rates` measures them. See docs/advice.md.
 """
 
 import functools

@@ -1,6 +1,6 @@
 """The constants of the aims and of `balanced`, tuned for each shipped rule set.
 
-`python -m mjlab.studies.fits.tuning` tunes them. They are settings that play well together, and no
+`mjlab study --refit constants` tunes them. They are settings that play well together, and no
 measurements. Users' own settings, such as haste and caution, are the habits of a `Player`, and
 multiply these.
 """

@@ -69,10 +69,12 @@ class Network:
         return (self.integers / FINE).astype(np.float32)
 
     def save(self, path: Where, *, overwrite: bool = False) -> Path:
+        return files.write(path, self.text(), overwrite=overwrite)
+
+    def text(self) -> str:
         about = {"rules": self.rules, "hands": self.hands, "seed": self.seed}
         rows = (dict(zip((*FEATURES, "output"), part.tolist())) for part in self.integers)
-        text = files.to_json("network", VERSION, about | dict(zip(("policy", "critic"), rows)))
-        return files.write(path, text, overwrite=overwrite)
+        return files.to_json("network", VERSION, about | dict(zip(("policy", "critic"), rows)))
 
 
 def load_network(path: Where) -> Network:

@@ -1,10 +1,7 @@
-"""Fit the danger model to played hands, in which every seat's waits are known.
-
-`python -m mjlab.studies.fits.danger` rebuilds decisions/danger/danger.json.
-"""
+"""Fit the danger model to played hands, in which every seat's waits are known."""
 
 from collections.abc import Callable, Iterable
-from pathlib import Path
+from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize
@@ -13,12 +10,13 @@ from scipy.special import expit
 from mjlab.decisions.danger.belief import FACTORS, READY, STAKES, TWO_SIDED
 from mjlab.decisions.danger.models import FILE, PARTS, VERSION, Numbers, record_of
 from mjlab.runs import files
+from mjlab.runs.chunks import finished
 from mjlab.runs.layout import Floats
 from mjlab.runs.progress import note
 from mjlab.studies.fits.forecasts import Observations, beliefs, observe
-from mjlab.studies.stored import play_whole
+from mjlab.table.play import play
 
-COMMAND = "python -m mjlab.studies.fits.danger"
+COMMAND = "mjlab study --refit danger"
 RULES = ("riichi", "mcr", "zung_jung", "hong_kong", "classical", "taiwanese")
 HANDS, SEED, EVERY = 3000, 1, 3
 PLAYERS = "balanced"  # they defend by the stored model, so each fit starts from the one before
@@ -75,20 +73,15 @@ def _regress(terms: Floats, outcomes: Floats, mean: Callable[[Floats], Floats]) 
     return weights
 
 
-def refit(rules: str, hands: int = HANDS) -> Numbers:
-    return fit(observe(play_whole(rules, PLAYERS, hands, record=True, seed=SEED).games, EVERY))
+def refit(rules: str, hands: int = HANDS, **where: Any) -> Numbers:
+    played = finished(play(rules, PLAYERS, hands, record=True, seed=SEED, **where))
+    return fit(observe(played.games, EVERY))
 
 
-def rebuild(path: Path = FILE, names: Iterable[str] = RULES, hands: int = HANDS) -> Path:
-    """Fit each rule set again. The file is replaced only when all have finished."""
-    files.check_writable(path, overwrite=True)
+def fitted_file(names: Iterable[str] = RULES, hands: int = HANDS, **where: Any) -> dict[str, str]:
     models = {}
     for name in names:
         note(f"{name}: {hands:,}")
-        models[name] = refit(name, hands)
+        models[name] = refit(name, hands, **where)
     made = {"command": COMMAND, "seed": SEED, "hands": hands, "every": EVERY, "models": models}
-    return files.write(path, files.to_json("danger model", VERSION, made), overwrite=True)
-
-
-if __name__ == "__main__":
-    print(rebuild())
+    return {FILE.name: files.to_json("danger model", VERSION, made)}

@@ -1,11 +1,7 @@
-"""Measure the rates that advice takes from play.
-
-`python -m mjlab.studies.fits.rates` rebuilds decisions/advice/rates.json.
-"""
+"""Measure the rates that advice takes from play."""
 
 import itertools
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -20,6 +16,7 @@ from mjlab.hands.tiles import KINDS, kind
 from mjlab.rules.rulesets import SHIPPED
 from mjlab.runs import files
 from mjlab.runs.arithmetic import exp, log
+from mjlab.runs.chunks import finished
 from mjlab.runs.layout import Floats
 from mjlab.runs.progress import note
 from mjlab.studies.fits.event_rates import rates_of
@@ -27,10 +24,10 @@ from mjlab.studies.fits.folds import UNFITTED_FOLDS, fit_folds, folds
 from mjlab.studies.fits.pace import UNFITTED, UNSEARCHED, far_discards, fit_pace, sample_of
 from mjlab.studies.fits.ranking import contests, fit_ranking
 from mjlab.studies.solo import DRAWS, turns_of, walls_of
-from mjlab.studies.stored import play_whole
 from mjlab.table.match import match
+from mjlab.table.play import play
 
-COMMAND = "python -m mjlab.studies.fits.rates"
+COMMAND = "mjlab study --refit rates"
 HANDS, SEED = 4000, 1
 HANDS_A_MATCH, HANDS_A_SOLO = 25, 5  # one match, and one hand alone, for every so many hands
 CONTESTS, RIICHI_CONTESTS = 0.75, 6  # for each hand: most advice is asked for in riichi
@@ -56,9 +53,9 @@ def fit_swing(rules: str, matches: int) -> float:
     return usual * minimize_scalar(surprise, bounds=(0.05, 20), method="bounded").x
 
 
-def measure_rules(rules: str, hands: int = HANDS) -> dict[str, Any]:
+def measure_rules(rules: str, hands: int = HANDS, **where: Any) -> dict[str, Any]:
     """Some rates are counted. The others are fitted in turn, each given those before it."""
-    games = play_whole(rules, "balanced", hands, record=True, seed=SEED).games
+    games = finished(play(rules, "balanced", hands, record=True, seed=SEED, **where)).games
     numbers = rates_of(games) | {"swing": fit_swing(rules, max(hands // HANDS_A_MATCH, 2))}
     numbers |= UNFITTED_FOLDS | {"pace": UNFITTED, "ranking": 0}
 
@@ -119,17 +116,11 @@ def _rounded(numbers: Any) -> Any:
     return list(map(_rounded, numbers)) if np.ndim(numbers) else float(f"{numbers:.3g}")
 
 
-def rebuild(path: Path = FILE, names: Iterable[str] = SHIPPED, hands: int = HANDS) -> Path:
-    """Measure each rule set again. The file is replaced only when all have finished."""
-    files.check_writable(path, overwrite=True)
+def fitted_file(names: Iterable[str] = SHIPPED, hands: int = HANDS, **where: Any) -> dict[str, str]:
     made: dict[str, Any] = {"command": COMMAND, "seed": SEED, "hands": hands, "rules": {}}
     for name in names:
         note(f"{name}: {hands:,}")
-        made["rules"][name] = measure_rules(name, hands)
+        made["rules"][name] = measure_rules(name, hands, **where)
     note(f"alone: {hands // HANDS_A_SOLO:,}")
     made["alone"] = measure_alone(hands // HANDS_A_SOLO)
-    return files.write(path, files.to_json("rates", VERSION, made), overwrite=True)
-
-
-if __name__ == "__main__":
-    print(rebuild())
+    return {FILE.name: files.to_json("rates", VERSION, made)}

@@ -1,4 +1,4 @@
-"""Tune `balanced`'s constants by self-play. `python -m mjlab.studies.fits.tuning` rebuilds tuned.json.
+"""Tune `balanced`'s constants by self-play.
 
 The method is Spall's simultaneous perturbation. Each table seats two pairs of players. Every
 constant is raised for one of a pair and lowered for the other, at random, and then moves toward the
@@ -8,9 +8,8 @@ Where people's rates are known, the players should also stay near them. So a win
 call earns a bonus while the tables make too few of them, and pays a fee while they make too many.
 """
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -24,12 +23,11 @@ from mjlab.runs.arithmetic import dot, exp
 from mjlab.runs.chunks import Counts, Job, run
 from mjlab.runs.layout import Floats
 from mjlab.runs.progress import note, one_bar
-from mjlab.studies.people import LEAGUE, TENHOU
 from mjlab.table.facts import CALLS, DEAL_INS, GAIN, OFFERED, WINS, WON
 from mjlab.table.seating import seat_players
 from mjlab.table.session import Session
 
-COMMAND, SEED = "python -m mjlab.studies.fits.tuning", 1610
+COMMAND, SEED = "mjlab study --refit constants", 1610
 STEPS = {"riichi": 600, "mcr": 350, "hong_kong": 500, "zung_jung": 400, "qingzhang": 400}
 STEPS |= {"classical": 400, "taiwanese": 400}
 TABLE, TABLES = 100, 4  # hands at each table, and tables in a step
@@ -44,8 +42,10 @@ SHARES = (
     "value_while_safe",
 )
 PEOPLE = {
-    "riichi": {WINS: TENHOU["win"], DEAL_INS: TENHOU["deal_in"], CALLS: TENHOU["call"]},
-    "mcr": {WINS: LEAGUE["wins"], DEAL_INS: LEAGUE["deal_ins"]},
+    # Tenhou's Phoenix room in 2016, from blog.kobalab.net/entry/20180113/1515776231.
+    "riichi": {WINS: 0.211, DEAL_INS: 0.125, CALLS: 0.344},
+    # 1,620 hands of a league, from github.com/tziakcha-stats/tziakcha-mahjong-league.
+    "mcr": {WINS: 0.244, DEAL_INS: 0.177},
 }
 BONUS = 4.0  # mean wins, × the share by which the tables' rate falls short of the people's
 MEMORY = 0.95  # what is left of earlier steps in the tables' rates, after each step
@@ -111,17 +111,11 @@ def tune(name: str, steps: int, moves: Floats | None = None, **where: Any) -> Co
     return constants_at(later / (steps - steps // 2))
 
 
-def rebuild(path: Path = FILE, steps: Iterable[tuple[str, int]] = STEPS.items()) -> Path:
-    """Tune each rule set again. The file is replaced only when all have finished."""
-    files.check_writable(path, overwrite=True)
+def fitted_file(steps: Mapping[str, int] = STEPS, **where: Any) -> dict[str, str]:
     found = {}
-    for name, count in steps:
+    for name, count in steps.items():
         hands = count * TABLES * TABLE
         note(f"{name}: {hands:,}")
-        found[name] = {"hands": hands, "constants": dict(zip(NAMES, tune(name, count)))}
+        found[name] = {"hands": hands, "constants": dict(zip(NAMES, tune(name, count, **where)))}
     made = {"command": COMMAND, "seed": SEED, "rules": found}
-    return files.write(path, files.to_json("tuned constants", VERSION, made), overwrite=True)
-
-
-if __name__ == "__main__":
-    print(rebuild())
+    return {FILE.name: files.to_json("tuned constants", VERSION, made)}

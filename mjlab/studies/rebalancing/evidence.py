@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -20,15 +19,23 @@ from mjlab.balance.difficulty import (
 from mjlab.game import events as e
 from mjlab.game.log import Game
 from mjlab.rules.rulesets import RuleSet
+from mjlab.runs.chunks import finished
 from mjlab.runs.inputs import plain
-from mjlab.runs.intervals import Estimate, Z
-from mjlab.studies.played import one_in
-from mjlab.studies.stored import Runs
+from mjlab.runs.intervals import Estimate, Z, share_interval
+from mjlab.table.play import play
 
 PLAYER = "balanced"
 FEWEST_SHARED = 5  # patterns that both measure, for play to be put on the other's footing
 
 Wins = Counter[tuple[str, ...]]  # how many wins scored just these patterns, repeats included
+
+
+def one_in(hits: pd.Series, trials: int) -> pd.DataFrame:
+    """N with its exact 95% interval. What was never seen has only `low`, a bound."""
+    hits = hits.astype(float)
+    low, high = (pd.Series(end, hits.index) for end in share_interval(hits, hits, trials, 1, 0.95))
+    shares = pd.DataFrame({"N": hits / trials, "low": high, "high": low})
+    return (1 / shares.replace(0, np.nan)).assign(seen=hits.astype(int))
 
 
 def _count(rules: RuleSet, listed: int, games: list[Game]) -> dict[str, Any]:
@@ -59,11 +66,9 @@ class Sample:
     counts: dict[str, Any]
 
     @classmethod
-    def play(
-        cls, runs: Runs, label: str, rules: RuleSet, hands: int, seed: int, listed: int = 0
-    ) -> "Sample":
-        keep = partial(_count, rules, listed)
-        return cls(rules, runs.games(label, rules, PLAYER, hands, seed=seed, keep=keep))
+    def play(cls, rules: RuleSet, hands: int, listed: int = 0, **how: Any) -> "Sample":
+        games = finished(play(rules, PLAYER, hands, record=True, **how)).games
+        return cls(rules, _count(rules, listed, games))
 
     @property
     def drawn(self) -> Estimate:

@@ -17,7 +17,6 @@ from mjlab.chances.offers.experiment import offers, overlaps
 from mjlab.chances.offers.result import Offers
 from mjlab.rules.rulesets import RuleSet
 from mjlab.studies.rebalancing.evidence import Wins
-from mjlab.studies.stored import Outcome, Runs
 
 TRIPLES = 10  # the commonest are measured
 WORTH_A_RULE = 1 / 500  # of wins, that must score a group for it to be mended
@@ -40,21 +39,15 @@ def _tally(wins: Wins) -> Counter[Group]:
     return groups
 
 
-def chances_together(runs: Runs, rules: RuleSet, wins: Wins) -> dict[Group, float]:
+def chances_together(rules: RuleSet, wins: Wins, where: dict[str, Any]) -> dict[Group, float]:
     """The chance of an offer of each pattern, each two, and these wins' commonest three."""
-    where = runs.where or {}
     found: Offers = offers(shapes=rules, **where)
     both = overlaps(found, **where).stack()
     chances = {frozenset(pair): chance for pair, chance in both[both > 0].items()}
     counts = _tally(wins)
     triples = [g for g in counts if len(g) == 3 and all(frozenset([n]) in chances for n in g)]
     triples = sorted(triples, key=lambda group: (-counts[group], sorted(group)))[:TRIPLES]
-
-    def measure(count: int, **how: Any) -> Outcome:
-        each = [_chance_of(rules, sorted(group), how) for group in triples[:count]]
-        return Outcome(each, 1, each[:1])
-
-    measured = runs.run(f"{rules.name}: the commonest triples", measure, len(triples), seed=0)
+    measured = [_chance_of(rules, sorted(group), where) for group in triples]
     return chances | {group: chance for group, chance in zip(triples, measured) if chance > 0}
 
 

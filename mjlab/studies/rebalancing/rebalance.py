@@ -9,11 +9,11 @@ import pandas as pd
 
 from mjlab.balance.difficulty import model
 from mjlab.balance.pricing import Priced
-from mjlab.rules.rulesets import Rules, RuleSet, ruleset
+from mjlab.rules.rulesets import Rules, ruleset
 from mjlab.runs.executors import Executor, pool
 from mjlab.runs.inputs import Number, whole_number
 from mjlab.runs.streams import MAX_SEED
-from mjlab.studies.playtest import play_test_in
+from mjlab.studies.playtest import play_test
 from mjlab.studies.rebalancing import minimum as minimums
 from mjlab.studies.rebalancing.evidence import Sample, by_measure, with_play
 from mjlab.studies.rebalancing.overpaid import (
@@ -25,7 +25,6 @@ from mjlab.studies.rebalancing.overpaid import (
 )
 from mjlab.studies.rebalancing.prices import Choices
 from mjlab.studies.rebalancing.result import Rebalanced
-from mjlab.studies.stored import Runs, Study
 from mjlab.table.play import MAX_RECORDED
 
 HANDS, MENDS = 3000, 12
@@ -78,21 +77,21 @@ def rebalance(
         whole_number(seed, "seed", 0, MAX_SEED),
     )
     with pool(workers, executor):  # and bad workers
-        return _rebalance(plan, Runs("", {"workers": workers, "executor": executor}))
+        return _rebalance(plan, {"workers": workers, "executor": executor})
 
 
-def _rebalance(plan: Request, runs: Runs) -> Rebalanced:
+def _rebalance(plan: Request, where: dict[str, Any]) -> Rebalanced:
     choices, old, hands, seed = plan.choices, plan.choices.rules, plan.hands, plan.seed
-    evidence = by_measure(old, plan.difficulty, runs.where or {})
+    evidence = by_measure(old, plan.difficulty, where)
     choices.price(evidence.difficulty)  # refuse pins that cannot be kept, before any play
-    listed = Sample.play(runs, f"{old.name} as listed", old, LONGER * hands, seed, listed=hands)
+    listed = Sample.play(old, LONGER * hands, hands, seed=seed, **where)
     evidence = with_play(evidence, listed)
     price = functools.cache(functools.partial(choices.price, evidence.difficulty))
 
     guess, step = minimums.first_guess(old, price().rules, listed.wins)
     guess = guess if plan.minimum is None else plan.minimum
-    repriced = Sample.play(runs, f"{old.name} repriced", price(guess).rules, hands, seed, hands)
-    chances = chances_together(runs, old, repriced.wins)
+    repriced = Sample.play(price(guess).rules, hands, hands, seed=seed, **where)
+    chances = chances_together(old, repriced.wins, where)
 
     @functools.cache
     def mended(minimum: int) -> Mended:
@@ -100,8 +99,7 @@ def _rebalance(plan: Request, runs: Runs) -> Rebalanced:
         return mend_worst(judge, repriced.wins, choices.tiers, plan.mends)
 
     def drawn_under(minimum: int) -> Any:
-        label = f"{old.name} with a minimum of {minimum}"
-        return Sample.play(runs, label, mended(minimum).rules, hands, seed).drawn
+        return Sample.play(mended(minimum).rules, hands, seed=seed, **where).drawn
 
     limit, fixed = old.settings["limit"], plan.minimum is not None
     best, tried = minimums.search(drawn_under, None if fixed else listed.drawn, guess, step, limit)
@@ -122,7 +120,7 @@ def _rebalance(plan: Request, runs: Runs) -> Rebalanced:
         tiers=choices.tiers,
         drawn=listed.drawn,
         wins=listed.wins,
-        play_test=play_test_in(runs, old, new, hands, seed ^ 1),  # on walls that chose nothing
+        play_test=play_test(old, new, hands, seed=seed ^ 1, **where),  # on walls that chose nothing
         _frame=table_of(choices, evidence, price(best)),
         _mends=mended(best).frame,
         _over=pd.DataFrame(over).T,
@@ -140,11 +138,3 @@ def table_of(choices: Choices, evidence: pd.DataFrame, priced: Priced) -> pd.Dat
     table.loc[moved, "source"] = "adjusted"
     table.loc[list(choices.pinned), ["source", "note"]] = "pinned", "pinned"
     return table.rename_axis("pattern")
-
-
-def _stored(runs: Runs) -> dict[str, Rebalanced]:
-    rule_sets: dict[str, RuleSet] = {name: ruleset(name) for name in ("mcr", "taiwanese")}
-    return {name: _rebalance(Request(Choices(rules)), runs) for name, rules in rule_sets.items()}
-
-
-REBALANCED = Study("rebalanced", _stored)
