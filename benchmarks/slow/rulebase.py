@@ -9,7 +9,6 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 
 from mjbook.learning import RULEBASE, against_rulebase
-
 from mjlab import advise, bot, player, tournament
 from mjlab.runs import files
 

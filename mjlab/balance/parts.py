@@ -131,18 +131,3 @@ def parts() -> Parts:
         rows.append(np.column_stack([weights, ends[:-1], ends[1:], forms]))
         readings.append(features[order])
     return Parts(np.array(starts, np.int64), np.vstack(rows).astype(np.int64), np.vstack(readings))
-
-
-def standard_wins(sets: int) -> int:
-    """The combinations of so many sets and a pair: a product of the suits' totals by size."""
-    by_size = {0: 1}
-    for ranks in 9, 9, 9, 7:
-        suit: defaultdict[int, int] = defaultdict(int)
-        for counts in {split.counts for split in splits(ranks, sets)}:
-            suit[sum(counts)] += combinations_of(counts)
-        joined: defaultdict[int, int] = defaultdict(int)
-        for (a, ways), (b, more) in product(by_size.items(), suit.items()):
-            if a % 3 == 0 or b % 3 == 0:  # only one suit has the pair
-                joined[a + b] += ways * more
-        by_size = joined
-    return by_size[3 * sets + 2]

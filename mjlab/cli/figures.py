@@ -12,7 +12,7 @@ ABOUT = "list or rebuild the figures"
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("names", nargs="*", metavar="NAME", help="a figure, or a notebook's number (default: all)")
+    add("names", nargs="*", metavar="NAME", help="a figure, or a chapter's number (default: all)")
     add("--list", action="store_true", help="print their names, and draw nothing")
     formats = "png", "svg", "pdf"
     add("--format", default="png", type=lambda text: text.strip(" .").lower(), choices=formats)

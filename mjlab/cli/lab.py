@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from mjlab.cli.book.handouts import hand_out, handouts, is_students
+from mjlab.cli.book.handouts import hand_out, handouts, is_students, notebooks
 from mjlab.runs.inputs import whole_number
 
 ABOUT = "copy the notebooks to a folder and open JupyterLab there"
@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> None:
         options.append("--allow-root")
     student = is_students(folder) if args.student is None else args.student
     report(hand_out(folder, handouts(student)), student)
-    print(f"The notebooks are in {folder}. Begin with 00-start-here.ipynb.")
+    print(f"The notebooks are in {folder}. Begin with {next(iter(notebooks()))}.ipynb.")
     print("Whenever you open one, choose Run > Run All Cells to start its explorers.", flush=True)
     if not args.copy_only:
         from jupyterlab.labapp import LabApp  # slow to import

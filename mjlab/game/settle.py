@@ -99,7 +99,7 @@ def _log_score(engine: Engine, seat: int) -> None:
         concealed_only = entry.value[0] and not entry.value[1]
         if concealed_only and engine.table.public.claims[seat]:
             continue
-        if evaluate(rules.tape, entry.start, sheet.registers) > 0:
+        if evaluate(rules.bytecode, entry.start, sheet.registers) > 0:
             apply_event(engine, e.SHOWED, seat, number, 0)
 
 

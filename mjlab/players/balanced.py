@@ -71,7 +71,7 @@ def weigh(view: View, memory: Memory, discards: int) -> None:
     """
     valuation, caution = memory.valuation, memory.plan.tuned.danger * memory.caution
     value_hand(view, memory.plan, memory.haste, discards, valuation)
-    far_off = valuation.race.turns / 3
+    far_off = valuation.absorption.turns / 3
     at_draw = view.rules.play_draw_payment / (2 + 2 * far_off * far_off)
     while discards:
         kind, discards = pop_lowest(discards)

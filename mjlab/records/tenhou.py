@@ -7,8 +7,8 @@ from urllib.parse import quote
 
 from mjlab.game import events as e
 from mjlab.game.log import Game
-from mjlab.game.position import meld_of
 from mjlab.game.replay import scores_of
+from mjlab.game.seat_view import meld_of
 from mjlab.game.state import DECLARED, DRAWN, KIND_OF, TILE_NAMES
 from mjlab.hands.readings import NONE
 from mjlab.records.mjai import check_rules

@@ -1,7 +1,7 @@
 """Explorers: labelled controls above an answer that follows them."""
 
 import html
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -58,6 +58,15 @@ class Explorer(widgets.VBox):
             self.out.value = ""
             if not isinstance(error, ValueError | KeyboardInterrupt):
                 raise
+
+    def add_buttons(self, actions: Mapping[str, Callable[[], object]]) -> list[Any]:
+        """A button for each label, after the controls."""
+        buttons = []
+        for label, action in actions.items():
+            buttons.append(widgets.Button(description=label, layout={"width": "max-content"}))
+            buttons[-1].on_click(lambda _, action=action: action())
+        self.children[0].children += tuple(buttons)
+        return buttons
 
     def __repr__(self) -> str:
         return "Run this cell in JupyterLab to use the explorer."

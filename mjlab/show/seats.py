@@ -1,6 +1,7 @@
 """The four seats, drawn with their hands, melds and rivers."""
 
 import textwrap
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from matplotlib.axes import Axes
@@ -21,7 +22,7 @@ _FELT, _SMALL = "#E3EFE6", 0.76
 class Moment(NamedTuple):
     """Who has just made which move, and that in words."""
 
-    seat: str
+    seat: str | None
     move: str
     words: str
 
@@ -45,7 +46,7 @@ def plot_position(position: SeatView) -> Picture:
 
 @styled
 def plot_seats(
-    seen: list[SeatView], now: Moment, players: dict[str, str], result: list[str]
+    seen: Sequence[SeatView], now: Moment, players: dict[str, str], result: list[str]
 ) -> Picture:
     first, hands = seen[0], {one.seat: one for one in seen}
     lines = [part for line in result for part in textwrap.wrap(line, 100)]

@@ -52,11 +52,12 @@ def explore_game(game: Game) -> Explorer:
         return plot_table(game, step)
 
     explorer = Explorer(answer, step=slider, view=menu("Seen by", ("All", *SEATS), "All"))
-    row = explorer.children[0]
-    for label, by in ("Back", -1), ("Next", 1):
-        button = widgets.Button(description=label, layout={"width": "70px"})
-        button.on_click(lambda _, by=by: setattr(slider, "value", slider.value + by))
-        row.children += (button,)
+    explorer.add_buttons(
+        {
+            "Back": lambda: setattr(slider, "value", slider.value - 1),
+            "Next": lambda: setattr(slider, "value", slider.value + 1),
+        }
+    )
     return explorer
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -13,6 +14,9 @@ from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike
 
 from mjlab.hands.art import HEIGHT, WIDTH, shapes
+from mjlab.hands.hand import Hand
+from mjlab.hands.hand import hand as read_hand
+from mjlab.show.style import Picture
 
 ASPECT = HEIGHT / WIDTH
 _WASH = 0.72  # a faded tile is mixed with white, since transparency would show its lower layers
@@ -67,3 +71,17 @@ def draw_tiles(
     ax.autoscale_view()
     ax.set_aspect("equal")
     return collection
+
+
+def draw_hand(hand: str | Hand, ax: Axes | None = None) -> Any:
+    """A hand as tiles, with its melds set apart. Returns the figure."""
+    held = read_hand(hand)
+    if ax is None:
+        ax = Picture(str(held), 0.5 * (held.size + len(held.melds)), 0.8).subplots()
+    left = 0.0
+    for tiles in filter(None, (held.tiles, *(meld.faces for meld in held.melds))):
+        draw_tiles(ax, tiles, left + np.arange(len(tiles)), 0, width=0.96)
+        left += len(tiles) + 0.5
+    ax.margins(0.01)
+    ax.axis("off")
+    return ax.figure

@@ -85,15 +85,15 @@ def play_test(
             raise ValueError(f"{key} differs, so the deals would too: give both the same {key}")
     changed, how = _changed(old, new), {"seed": seed, "workers": workers, "executor": executor}
     names = [*_FACTS, *(f"Hands won with {one.title}" for one in changed)]
-    before, after = (_play(rules, changed, hands, how) for rules in (old, new))
-    rows = pd.DataFrame(after - before).assign(batch=np.arange(hands) % BATCHES)
+    first, second = (_play(rules, changed, hands, how) for rules in (old, new))
+    rows = pd.DataFrame(second - first).assign(batch=np.arange(hands) % BATCHES)
     rows = rows.melt("batch", var_name="fact", value_name="change")
     change = estimate(rows, "change", per=None, by="fact").set_axis(names)
     share = np.array([True, False, False, False] + [True] * len(changed))
     # A share is as uncertain as if one more hand had changed, so a rare one never looks certain.
     error = np.hypot(change.error, share / hands)
     reach = stdtrit(BATCHES - 1, 1 - 0.025 / len(names)) * error  # Bonferroni's correction
-    columns = {"before": before.mean(0), "after": after.mean(0), "low": change["mean"] - reach}
+    columns = {"before": first.mean(0), "after": second.mean(0), "low": change["mean"] - reach}
     frame = pd.DataFrame(columns | {"high": change["mean"] + reach, "share": share}, names)
     title = f"{old.name}, then {new.name}, on the same {hands:,} walls (seed {seed})"
     return PlayTest(title, frame)

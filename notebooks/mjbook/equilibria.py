@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.colors import LinearSegmentedColormap
-from mjlab.decisions.bimatrix import SEATS
-from mjlab.studies.standoff import LEADS, STANDOFF
 
 from mjbook.duel import Duel  # noqa: F401 (for the notebook)
 from mjbook.exercises import Answer, exercise, expect_number
+from mjlab.decisions.bimatrix import SEATS
 from mjlab.decisions.cfr import Solution, solve
 from mjlab.decisions.miniature import Miniature
 from mjlab.show.explorer import Explorer, menu
 from mjlab.show.style import BLUE, GREY, INK, ORANGE, RED, Picture, label_in_percent, styled
+from mjlab.studies.standoff import LEADS, STANDOFF
 
 AIMS = {"points": None} | {f"place, {lead:+,}": lead for lead in LEADS}
 _BOLD = LinearSegmentedColormap.from_list("bold", ["#F4F4F4", BLUE])

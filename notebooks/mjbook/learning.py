@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from mjlab.studies.learning import DISPUTES, LEARNING, dispute, opinions
 from scipy.special import ndtri
 
 from mjbook.exercises import Answer, attempted, exercise, expect, expect_choice, expect_number
@@ -20,6 +19,7 @@ from mjlab.runs.intervals import Z
 from mjlab.show.explorer import Explorer, menu, slider
 from mjlab.show.seats import plot_position
 from mjlab.show.style import BLUE, GREEN, GREY, ORANGE, Picture, label_in_percent, styled
+from mjlab.studies.learning import DISPUTES, LEARNING, dispute, opinions
 from mjlab.studies.stored import FOLDER
 from mjlab.table.play import play
 

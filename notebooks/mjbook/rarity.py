@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
-from mjlab.studies.played import ORDINARY
 
 from mjbook.exercises import Answer, attempted, exercise, expect, expect_number
 from mjbook.law import draw_fit
@@ -38,6 +37,7 @@ from mjlab.show.style import (
 )
 from mjlab.show.tiles import ASPECT, draw_tiles
 from mjlab.studies.offered import BY_TURNS
+from mjlab.studies.played import ORDINARY
 
 DEALT, SEATS = 13, ("Right", "Opposite", "Left", "You")
 _ROW = ASPECT + 0.2

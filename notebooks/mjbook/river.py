@@ -8,7 +8,6 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 import pandas as pd
-from mjlab.studies.danger_study import DANGER, PLAYERS
 
 from mjbook.exercises import Answer, exercise, expect, expect_number
 from mjbook.position_editor import explore_position  # noqa: F401 (for the notebook)
@@ -40,6 +39,7 @@ from mjlab.show.style import (
     styled,
 )
 from mjlab.show.tiles import draw_tiles
+from mjlab.studies.danger_study import DANGER, PLAYERS
 from mjlab.table.play import play
 
 TURNS, ATTACKER = 12, player("balanced", caution=0)

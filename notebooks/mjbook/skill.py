@@ -5,8 +5,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from mjlab.studies.heuristics import HANDS, HEURISTICS
-from mjlab.studies.luck import STRETCHES
 from scipy.special import ndtr, ndtri
 
 from mjbook.exercises import Answer, attempted, exercise, expect, expect_number
@@ -16,6 +14,8 @@ from mjlab.runs.display import amount
 from mjlab.show import style
 from mjlab.show.explorer import Explorer, menu, slider
 from mjlab.show.style import Picture, styled
+from mjlab.studies.heuristics import HANDS, HEURISTICS
+from mjlab.studies.luck import STRETCHES
 from mjlab.studies.thumb import nearest
 from mjlab.studies.trials import points
 from mjlab.table.play import play

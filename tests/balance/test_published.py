@@ -1,10 +1,13 @@
 """Every figure here is in print, or comes from an independent enumeration."""
 
+from collections import defaultdict
+from itertools import product
+
 import numpy as np
 import pytest
 
 from mjlab import census, count, shanten
-from mjlab.balance.parts import standard_wins
+from mjlab.balance.parts import combinations_of, splits
 
 STANDARD = {
     "standard_hand": (11_498_658, 11_353_128_141_498),
@@ -110,3 +113,18 @@ def test_one_suit():
     assert (len(waiting), len(full)) == (93_600, 118_800)
     assert (shanten(waiting) == 0).sum() == 40_196
     assert (shanten(full) == -1).sum() == 13_277
+
+
+def standard_wins(sets: int) -> int:
+    """The combinations of so many sets and a pair: a product of the suits' totals by size."""
+    by_size = {0: 1}
+    for ranks in 9, 9, 9, 7:
+        suit: defaultdict[int, int] = defaultdict(int)
+        for counts in {split.counts for split in splits(ranks, sets)}:
+            suit[sum(counts)] += combinations_of(counts)
+        joined: defaultdict[int, int] = defaultdict(int)
+        for (a, ways), (b, more) in product(by_size.items(), suit.items()):
+            if a % 3 == 0 or b % 3 == 0:  # only one suit has the pair
+                joined[a + b] += ways * more
+        by_size = joined
+    return by_size[3 * sets + 2]

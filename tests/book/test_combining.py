@@ -1,6 +1,6 @@
 import pytest
-from mjbook.pairs import IMPLIED, OVER, Overlaps
 
+from mjbook.pairs import IMPLIED, OVER, Overlaps
 from mjlab import audit
 from mjlab.show import combining
 

@@ -2,8 +2,8 @@ from collections import Counter
 
 import matplotlib as mpl
 import pytest
-from mjbook.deal import chances_in
 
+from mjbook.deal import chances_in
 from mjlab import exact_chances, simulate_chances, walls
 from mjlab.show import chances as show
 

@@ -1,7 +1,6 @@
 from dataclasses import replace
 
 from mjbook.own_games import explore_review
-
 from mjlab.studies.review import example, review
 
 

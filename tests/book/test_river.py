@@ -3,8 +3,8 @@ import itertools
 
 import numpy as np
 import pytest
-from mjbook.river import _watched, question
 
+from mjbook.river import _watched, question
 from mjlab import advise, danger, score
 from mjlab.show import danger as show
 from mjlab.show import push_or_fold as boundary

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
-from mjbook.scales import worst_rounding
 
+from mjbook.scales import worst_rounding
 from mjlab import points, ruleset, scale
 from mjlab.show import scales as show
 

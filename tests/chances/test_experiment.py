@@ -5,10 +5,10 @@ from fractions import Fraction
 import numpy as np
 import pandas as pd
 import pytest
-from mjbook.published import full_run
 from sizes import size
 
 import mjlab
+from mjbook.published import full_run
 from mjlab import load_chances, simulate_chances, walls
 from mjlab.chances.experiment import CHUNK, count_chunk
 

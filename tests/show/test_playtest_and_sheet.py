@@ -3,9 +3,9 @@ import re
 import numpy as np
 import pytest
 from lab import CHROMIUM
-from mjbook.design import play_test, score_sheet
 from playwright.sync_api import sync_playwright
 
+from mjbook.design import play_test, score_sheet
 from mjlab import play, ruleset, study
 from mjlab.rules.patterns import Pattern, library
 from mjlab.rules.rulesets import SHIPPED

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from mjlab.studies.heuristics import HEURISTICS
 
 from mjlab import danger, play, player, shanten, trial
 from mjlab import position as position_of
 from mjlab.game.replay import position_at, steps
 from mjlab.hands.tiles import NAMES, SEATS, kind
 from mjlab.studies import luck, thumb, traps
+from mjlab.studies.heuristics import HEURISTICS
 
 
 @pytest.fixture(scope="module", params=["riichi", "taiwanese"])

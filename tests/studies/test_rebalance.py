@@ -5,7 +5,6 @@ import numpy as np
 import pandas as pd
 import pytest
 from criteria import lowered_by_a_pattern, wins_of, worths
-from mjlab.studies.played import one_in
 from sizes import size
 
 from mjlab import rebalance, ruleset, scale, score, study
@@ -15,6 +14,7 @@ from mjlab.rules.patterns import Pattern
 from mjlab.rules.rulesets import SHIPPED
 from mjlab.runs.intervals import Estimate
 from mjlab.studies import stored
+from mjlab.studies.played import one_in
 from mjlab.studies.rebalancing.evidence import Wins, on_one_footing
 from mjlab.studies.rebalancing.minimum import search
 from mjlab.studies.rebalancing.overpaid import Judge, mend_worst

@@ -1,12 +1,12 @@
 import json
 
 import pytest
-from mjlab.studies.played import count_patterns
 from sizes import size
 
 from mjlab import play
 from mjlab.cli import main
 from mjlab.studies import registry, stored
+from mjlab.studies.played import count_patterns
 from mjlab.studies.registry import STUDIES
 from mjlab.studies.stored import Study
 

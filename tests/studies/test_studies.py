@@ -5,13 +5,13 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from mjlab.studies.fitting import fit_seen
-from mjlab.studies.played import Seen, count_all, count_chase, one_in
-from mjlab.studies.repricing import Repricing
 from scipy.stats import binomtest
 
 from mjlab import Calls, census, fit_calls, play, ruleset
 from mjlab.balance.difficulty import weighed
+from mjlab.studies.fitting import fit_seen
+from mjlab.studies.played import Seen, count_all, count_chase, one_in
+from mjlab.studies.repricing import Repricing
 
 ZUNG_JUNG = ruleset("zung_jung")
 

@@ -2,13 +2,13 @@ import json
 
 import numpy as np
 import pytest
-from mjlab.studies.learning import dispute, opinions
 from sizes import size
 
 from mjlab import play, player, study, train
 from mjlab.decisions.danger.models import fitted
 from mjlab.players.networks.network import HIDDEN, INPUTS, SHAPE, backprop, shipped
 from mjlab.studies import training
+from mjlab.studies.learning import dispute, opinions
 
 
 def test_the_gradient_agrees_with_finite_differences():

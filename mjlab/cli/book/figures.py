@@ -1,55 +1,18 @@
-"""Every file in `figures/`, and how it is made."""
+"""The book's figures. Each is the output of a chapter's cell that is tagged `figure:NAME`."""
 
+import ast
+import contextlib
 import io
 import re
-from collections.abc import Callable, Iterable, Iterator
+import tempfile
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from mjlab.cli.book.handouts import notebooks, title
 from mjlab.runs import files
 from mjlab.runs.inputs import plain, unknown
-from mjlab.show import (
-    chances,
-    combining,
-    danger,
-    design,
-    difficulty,
-    equilibria,
-    heuristics,
-    jokers,
-    learning,
-    offers,
-    points,
-    rebalancing,
-    records,
-    scales,
-    start,
-    value,
-    variants,
-)
 from mjlab.show.style import SIGNATURE, Picture
-
-FIGURES: dict[str, Callable[[], Picture]] = {
-    **start.FIGURES,
-    **chances.FIGURES,
-    **scales.FIGURES,
-    **points.FIGURES,
-    **combining.FIGURES,
-    **design.FIGURES,
-    **difficulty.FIGURES,
-    **value.FIGURES,
-    **danger.FIGURES,
-    **equilibria.FIGURES,
-    **heuristics.FIGURES,
-    **learning.FIGURES,
-    **variants.FIGURES,
-    **jokers.FIGURES,
-    **records.FIGURES,
-    **offers.FIGURES,
-    **rebalancing.FIGURES,
-}
-
 
 # By format: what to sign a file with, and how that reads in it. No date, or bytes would change.
 _SIGNED: dict[str, tuple[dict[str, Any], str]] = {
@@ -60,16 +23,55 @@ _SIGNED: dict[str, tuple[dict[str, Any], str]] = {
 _GALLERY_MARK = "<!-- Written by `mjlab figures`. -->"
 
 
+def _name_of(chapter: str, cell: dict[str, Any]) -> str | None:
+    tags = cell["metadata"].get("tags", [])
+    return next((f"{chapter[:2]}-{tag[7:]}" for tag in tags if tag.startswith("figure:")), None)
+
+
+def all_figures() -> list[str]:
+    names = (_name_of(stem, cell) for stem, one in notebooks().items() for cell in one["cells"])
+    return [name for name in names if name]
+
+
+def draw(names: list[str]) -> Iterator[tuple[str, Picture]]:
+    """Run each chapter as far as the last of these figures in it."""
+    for stem, notebook in notebooks().items():
+        cells = [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
+        wanted = [n for n, cell in enumerate(cells, 1) if _name_of(stem, cell) in names]
+        scope, drawn = dict[str, Any](), []
+        # A chapter may print, and may save a file where it is run.
+        with (
+            tempfile.TemporaryDirectory() as empty,
+            contextlib.chdir(empty),
+            contextlib.redirect_stdout(io.StringIO()),
+        ):
+            for cell in cells[: max(wanted, default=0)]:
+                output = _run("".join(cell["source"]), stem, scope)
+                if (name := _name_of(stem, cell)) and name in names:
+                    drawn.append((name, output))
+        yield from drawn
+
+
+def _run(source: str, file: str, scope: dict[str, Any]) -> Any:
+    """As a notebook runs a cell: the value of its last line, if that has one."""
+    tree = ast.parse(source)
+    last = tree.body[-1]
+    if not isinstance(last, ast.Expr):
+        return exec(compile(tree, file, "exec"), scope)
+    exec(compile(ast.Module(tree.body[:-1], []), file, "exec"), scope)
+    return eval(compile(ast.Expression(last.value), file, "eval"), scope)
+
+
 def chosen(wanted: Iterable[str]) -> list[str]:
-    """The figures with these names or notebook numbers; with none, all."""
-    found = []
+    """The figures with these names or chapter numbers; with none, all."""
+    found, known = [], all_figures()
     for given in wanted:
         stem = plain(Path(given).stem).replace("_", "-")
-        some = [name for name in FIGURES if stem == name or stem.zfill(2) == name[:2]]
+        some = [name for name in known if stem == name or stem.zfill(2) == name[:2]]
         if not some:
-            raise ValueError(unknown("figure", given, FIGURES, "(see mjlab figures --list)"))
+            raise ValueError(unknown("figure", given, known, "(see mjlab figures --list)"))
         found += some
-    return list(dict.fromkeys(found or FIGURES))
+    return list(dict.fromkeys(found or known))
 
 
 def _gallery(captions: dict[str, str]) -> str:
@@ -97,16 +99,16 @@ def rebuild(folder: files.Where, names: list[str], form: str = "png") -> Iterato
     folder, (metadata, mark) = files.check_folder(folder), _SIGNED[form]
     paths, captions = {name: folder / f"{name}.{form}" for name in names}, {}
     marks, gallery = dict.fromkeys(paths.values(), mark), folder / "README.md"
-    if form == "png" and len(names) == len(FIGURES):
+    if form == "png" and len(names) == len(all_figures()):
         marks[gallery] = _GALLERY_MARK
     for path, mark in marks.items():
         if path.exists() and (path.is_dir() or mark.encode() not in path.read_bytes()):
             raise ValueError(f"{path} was not made by mjlab: move it, or choose another --folder")
     folder.mkdir(parents=True, exist_ok=True)
-    for number, (name, path) in enumerate(paths.items(), 1):
-        picture, image = FIGURES[name](), io.BytesIO()
+    for number, (name, picture) in enumerate(draw(names), 1):
+        image = io.BytesIO()
         picture.savefig(image, format=form, dpi=130, metadata=metadata)
         captions[name] = picture.alt
-        yield f"[{number}/{len(paths)}] {_keep(path, image.getvalue())}"
+        yield f"[{number}/{len(paths)}] {_keep(paths[name], image.getvalue())}"
     if gallery in marks:
         yield _keep(gallery, _gallery(captions).encode())

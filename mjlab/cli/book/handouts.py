@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from mjlab.runs import files
+from mjlab.runs.progress import warn
 
 _PACKAGE = Path(__file__).parents[2]
 # A wheel carries the notebooks and docs inside the package; a clone has them beside it.
@@ -70,7 +71,8 @@ def handouts(student: bool) -> dict[str, bytes]:
 def hand_out(folder: files.Where, contents: dict[str, bytes]) -> Iterator[tuple[Path, bool]]:
     """Write these files, but over none that was changed since mjlab wrote it.
 
-    Yields each path, and whether it now holds the given content.
+    Yields each path, and whether it now holds the given content. What mjlab wrote earlier and no
+    longer hands out is deleted, unless it was changed.
     """
     folder = Path(folder).expanduser()
     if folder.exists() and not folder.is_dir():
@@ -92,10 +94,24 @@ def hand_out(folder: files.Where, contents: dict[str, bytes]) -> Iterator[tuple[
             if ours:
                 written[name] = wanted
             yield path, ours
+        # One folder may hold both the notebooks and their export, so each retires only its own.
+        kinds = {Path(name).suffix for name in contents}
+        for name in [name for name in written if name not in contents]:
+            if Path(name).suffix in kinds:
+                _retire(folder, name, written.pop(name))
     finally:
         if written != before:
             text = files.to_json("ledger", VERSION, {"files": written})
             files.write(folder / LEDGER, text, overwrite=True)
+
+
+def _retire(folder: Path, name: str, digest: str) -> None:
+    path = folder / name
+    inside = path.resolve().is_relative_to(folder.resolve()) and not path.is_symlink()
+    if inside and path.is_file() and _digest(path.read_bytes()) == digest:
+        path.unlink()
+    elif path.exists():
+        warn(f"Kept your own {path}. It is no longer part of the book.")
 
 
 def _digest(content: bytes) -> str:

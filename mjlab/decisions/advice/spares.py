@@ -1,7 +1,7 @@
 """Which spare tile should go first. A spare tile is one whose discard keeps the shanten.
 
-Two things decide it that backward induction does not see. Both only reorder these discards:
-the best of them keeps the value that the best had, since that is the value which was fitted to play.
+Two things decide it that backward induction does not see. Both only reorder these discards: the
+best of them keeps the value that the best had, since that is the value which was fitted to play.
 """
 
 from typing import NamedTuple
