@@ -20,8 +20,8 @@ from packaging.metadata import Metadata
 ROOT = Path(__file__).parents[1]
 NOTEBOOKS = sorted(path.name for path in ROOT.glob("notebooks/[0-9][0-9]-*.ipynb"))
 STRAYS = (
-    "notebooks/.ipynb_checkpoints/00-start-here-checkpoint.ipynb",
-    "notebooks/00-start-here-Copy1.ipynb",
+    "notebooks/.ipynb_checkpoints/00-the-game-checkpoint.ipynb",
+    "notebooks/00-the-game-Copy1.ipynb",
     "notebooks/Untitled.ipynb",
     "docs/.ipynb_checkpoints/hands-checkpoint.md",
     "mjlab/.ipynb_checkpoints/__init__-checkpoint.py",

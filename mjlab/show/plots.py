@@ -1,7 +1,7 @@
 """The plots that many results share. Each draws a picture of its own, or on the user's `ax`."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,7 @@ from matplotlib.transforms import Bbox
 
 from mjlab.show.style import GREY, MARKERS, Picture, label_in_percent, label_in_words, styled
 
-Frames = pd.DataFrame | Mapping[str, pd.DataFrame]  # one series, or several by their labels
+Frames: TypeAlias = pd.DataFrame | Mapping[str, pd.DataFrame]  # one series, or several by label
 
 
 def plot_intervals(

@@ -118,7 +118,9 @@ UNLIKE = {
 
 @pytest.mark.parametrize("name", size(["dragon_kong"], UNLIKE))
 def test_the_notebook_follows_the_readers_pattern(name, tmp_path):
-    notebook = nbformat.read(Path(__file__).parents[2] / "notebooks/05-design-a-ruleset.ipynb", 4)
+    notebook = nbformat.read(
+        Path(__file__).parents[2] / "notebooks/06-design-your-own-rules.ipynb", 4
+    )
     (yours,) = (cell for cell in notebook.cells if "yours" in cell.metadata.get("tags", []))
     yours.source = f"@pattern\ndef {name}(hand):\n    return {UNLIKE[name]}"
     text = nbformat.writes(execute(notebook, tmp_path))

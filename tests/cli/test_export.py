@@ -129,5 +129,5 @@ def test_a_bar_in_a_table_stands_alone(folder):
 
 def test_students_get_pages_without_solutions(tmp_path):
     assert main(["export", str(tmp_path), "--student"]) == 0
-    page = (tmp_path / "00-start-here.html").read_text(encoding="utf-8")
+    page = (tmp_path / "00-the-game.html").read_text(encoding="utf-8")
     assert "check_copies" in page and "<summary>Solution" not in page

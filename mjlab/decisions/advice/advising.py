@@ -138,7 +138,7 @@ def least_missed_first(seen: Position) -> list[str]:
 def discard_rows(
     evaluator: Evaluator, names: list[str], riichi: bool = False
 ) -> dict[str, MoveValue]:
-    """As the judge values them, before the spare tiles are reordered."""
+    """As the evaluator values them, before the spare tiles are reordered."""
     plain = mask_of(kind(name) for name in names if name not in RED_FIVES)
     found = evaluator.rows(plain, riichi=riichi) if plain else {}
     return {
