@@ -9,7 +9,7 @@ import pytest
 
 from mjlab.cli.book.notebooks import execute
 
-NOTEBOOKS = sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb"))
+NOTEBOOKS = sorted((Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 
 
@@ -98,3 +98,10 @@ def test_is_saved_fit_to_read(path):
     assert all(reason.strip() for reason in reasons)
     assert len(text.encode()) < 1_000_000
     assert not re.search(r"(?<![\w/+])/(home|Users|root|tmp|work)/", text)
+
+
+@each_notebook
+def test_each_of_its_checks_is_tried_with_wrong_answers(path):
+    tests = "".join(one.read_text("utf-8") for one in Path(__file__).parent.glob("test_*.py"))
+    called = re.findall(r"\.check_\w+", str(tagged(nbformat.read(path, 4), "exercise")))
+    assert called and not [name for name in called if name not in tests]
