@@ -127,6 +127,8 @@ def question_of(pattern: Pattern, setting: Setting) -> Question:
     question["reads_fours"] = f.TILES + 3 in pattern.reads
     question["reads_only_wait"] = (f.WAIT, f.ONLY) in pattern.reads
     question["bytecode"][: len(pattern.bytecode)] = pattern.bytecode
+    question["forms"][ANY_FORM]["most_claims"] = setting.sets if setting.claims else 0
+    question["forms"][ANY_FORM]["waits"] = f.ANY
     work = Work()
     own_everything(work["wall"])
     for shape, slots in groups.forms(setting.shapes, setting.sets, bool(pattern.reads & _KONGS)):
