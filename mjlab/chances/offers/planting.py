@@ -61,7 +61,7 @@ class Target(Record):
     upto: float  # the sum of the guesses for the readings of this row and those before
 
 
-class Planter(Record):
+class ImportanceSampler(Record):
     work: Work
     own: Ints = field(np.int64, TILES)  # the places of the seat's own tiles
     own_count: int
@@ -77,7 +77,7 @@ class Planter(Record):
     odds: Floats = field(np.float64, _MOST_TURNED + 1)
 
 
-class Harvest(NamedTuple):
+class WeightedSample(NamedTuple):
     """The planted walls that offered their reading, and their weights."""
 
     walls: Ints
@@ -151,32 +151,32 @@ def _draw_reading(question: Question, targets: Rows[Target], stream: Stream, to:
 
 
 @inlined
-def _set_aside(planter: Planter) -> None:
+def _set_aside(sampler: ImportanceSampler) -> None:
     """Put the reading's tiles first in `planter.tiles`, and the rest of the wall after them."""
-    search, at = planter.work.search, 0
-    planter.need[:] = 0
+    search, at = sampler.work.search, 0
+    sampler.need[:] = 0
     for group in search.groups[: search.size]:
         for kind in KINDS_OF[group, : SIZE[group]]:
-            planter.tiles[at] = kind
-            planter.need[kind] += 1
+            sampler.tiles[at] = kind
+            sampler.need[kind] += 1
             at += 1
-    planter.size = at
+    sampler.size = at
     for kind in range(KINDS):
-        for _ in range(COPIES - planter.need[kind]):
-            planter.tiles[at] = kind
+        for _ in range(COPIES - sampler.need[kind]):
+            sampler.tiles[at] = kind
             at += 1
 
 
 @routine
-def _plant(planter: Planter, turned: int, stream: Stream, wall: Ints) -> None:
+def _plant(sampler: ImportanceSampler, turned: int, stream: Stream, wall: Ints) -> None:
     """Put `turned` of the reading's tiles in turned places, the others in own places, at random."""
-    reading, rest = planter.tiles[: planter.size], planter.tiles[planter.size :]
+    reading, rest = sampler.tiles[: sampler.size], sampler.tiles[sampler.size :]
     mix(stream, reading, turned)
-    mix(stream, rest, planter.own_count + planter.turned_count - planter.size)
+    mix(stream, rest, sampler.own_count + sampler.turned_count - sampler.size)
     used = 0
     for places, planted in (
-        (planter.turned[: planter.turned_count], reading[:turned]),
-        (planter.own[: planter.own_count], reading[turned:]),
+        (sampler.turned[: sampler.turned_count], reading[:turned]),
+        (sampler.own[: sampler.own_count], reading[turned:]),
     ):
         mix(stream, places, len(planted))
         for n in range(len(places)):
@@ -188,13 +188,13 @@ def _plant(planter: Planter, turned: int, stream: Stream, wall: Ints) -> None:
 
 
 @inlined
-def _count_ways(planter: Planter) -> None:
+def _count_ways(sampler: ImportanceSampler) -> None:
     """Fill in `ways`: it is a product of polynomials, one for each kind."""
-    wall, ways = planter.work.wall, planter.ways
+    wall, ways = sampler.work.wall, sampler.ways
     ways[:] = 0.0
     ways[0] = 1.0
     for kind in range(KINDS):
-        need, own, seen = planter.need[kind], 0, 0
+        need, own, seen = sampler.need[kind], 0, 0
         for layer in range(COPIES):
             own += (wall.own[layer] & f.BIT[kind]) != 0
             seen += (wall.seen[layer] & f.BIT[kind]) != 0
@@ -206,7 +206,7 @@ def _count_ways(planter: Planter) -> None:
 
 
 @inlined
-def _expect_ways(planter: Planter, most: int) -> float:
+def _expect_ways(sampler: ImportanceSampler, most: int) -> float:
     """Fill in `mean_ways`, and `odds` for up to `most` turned tiles. Returns the sum of the odds.
 
     Odds in proportion to the means would suit a pattern that takes claims freely, and equal odds
@@ -214,39 +214,39 @@ def _expect_ways(planter: Planter, most: int) -> float:
     """
     copies, total = 1.0, 0.0
     for kind in range(KINDS):
-        copies *= _CHOOSE[COPIES, planter.need[kind]]
+        copies *= _CHOOSE[COPIES, sampler.need[kind]]
     for turned in range(_MOST_TURNED + 1):
-        mean = copies * _CHOOSE[planter.size, turned] if turned <= most else 0.0
-        for n in range(planter.size):
-            places = planter.turned_count - n if n < turned else planter.own_count - (n - turned)
+        mean = copies * _CHOOSE[sampler.size, turned] if turned <= most else 0.0
+        for n in range(sampler.size):
+            places = sampler.turned_count - n if n < turned else sampler.own_count - (n - turned)
             mean *= max(places, 0) / (TILES - n)
-        planter.mean_ways[turned], planter.odds[turned] = mean, math.sqrt(mean)
-        total += planter.odds[turned]
+        sampler.mean_ways[turned], sampler.odds[turned] = mean, math.sqrt(mean)
+        total += sampler.odds[turned]
     return total
 
 
 @routine
-def _try_once(question: Question, planter: Planter, stream: Stream, wall: Ints) -> float:
+def _try_once(question: Question, sampler: ImportanceSampler, stream: Stream, wall: Ints) -> float:
     """Plant the reading that was drawn. Returns [it is on offer] ÷ (R × L)."""
-    work, odds = planter.work, planter.odds
-    _set_aside(planter)
-    all_odds = _expect_ways(planter, question.forms[work.search.form].most_claims + 1)
+    work, odds = sampler.work, sampler.odds
+    _set_aside(sampler)
+    all_odds = _expect_ways(sampler, question.forms[work.search.form].most_claims + 1)
     if all_odds == 0:  # there are not places enough
         return 0.0
     turned, mark = 0, uniform(stream) * all_odds
     while mark > odds[turned]:
         turned, mark = turned + 1, mark - odds[turned]
-    _plant(planter, turned, stream, wall)
+    _plant(sampler, turned, stream, wall)
     for place in range(question.places):  # all that `find_way` reads, and most walls fail it
         work.wall.kinds[place] = wall[place]
     if not find_way(question, work.wall, work.search, work.way):
         return 0.0
     look(question, wall, work.wall)
-    _count_ways(planter)
+    _count_ways(sampler)
     likelier = 0.0
     for turned in range(_MOST_TURNED + 1):
         if odds[turned] > 0:
-            likelier += odds[turned] / all_odds * planter.ways[turned] / planter.mean_ways[turned]
+            likelier += odds[turned] / all_odds * sampler.ways[turned] / sampler.mean_ways[turned]
     readings = 0
     begin(work.search)
     while next_offer(question, work):
@@ -256,22 +256,26 @@ def _try_once(question: Question, planter: Planter, stream: Stream, wall: Ints) 
 
 @routine
 def plant_walls(
-    question: Question, targets: Rows[Target], planter: Planter, stream: Stream, harvest: Harvest
+    question: Question,
+    targets: Rows[Target],
+    sampler: ImportanceSampler,
+    stream: Stream,
+    weighted_sample: WeightedSample,
 ) -> int:
     """Plant as many walls as the harvest has room for, and return how many it has kept."""
-    planter.own_count = planter.turned_count = kept = 0
+    sampler.own_count = sampler.turned_count = kept = 0
     for place in range(question.places):
         if question.whose[place] == OWN:
-            planter.own[planter.own_count] = place
-            planter.own_count += 1
+            sampler.own[sampler.own_count] = place
+            sampler.own_count += 1
         elif question.whose[place] == LEFT or question.whose[place] == OTHER:
-            planter.turned[planter.turned_count] = place
-            planter.turned_count += 1
-    for _ in range(len(harvest.walls)):
-        if planter.work.search.stopped:
+            sampler.turned[sampler.turned_count] = place
+            sampler.turned_count += 1
+    for _ in range(len(weighted_sample.walls)):
+        if sampler.work.search.stopped:
             break
-        probability = _draw_reading(question, targets, stream, planter.work.search)
-        weight = _try_once(question, planter, stream, harvest.walls[kept]) / probability
-        harvest.weights[kept] = weight
+        probability = _draw_reading(question, targets, stream, sampler.work.search)
+        weight = _try_once(question, sampler, stream, weighted_sample.walls[kept]) / probability
+        weighted_sample.weights[kept] = weight
         kept += weight > 0
     return kept

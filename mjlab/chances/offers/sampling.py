@@ -9,7 +9,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mjlab.chances.offers.planting import Harvest, Planter, Target, list_targets, plant_walls
+from mjlab.chances.offers.planting import (
+    ImportanceSampler,
+    Target,
+    WeightedSample,
+    list_targets,
+    plant_walls,
+)
 from mjlab.chances.offers.question import Setting, question_of
 from mjlab.chances.offers.records import TILES, Question
 from mjlab.chances.offers.search import Work, mark_offered, shuffle
@@ -74,21 +80,21 @@ def count_targets(seed: int, number: int, size: int, pattern: Pattern, setting: 
     return np.array([TOO_MANY if targets is None else len(targets)])
 
 
-def harvest(sampler: Sampler, seed: int, number: int, size: int) -> Harvest:
+def weighted_sample(sampler: Sampler, seed: int, number: int, size: int) -> WeightedSample:
     """Those of a chunk's walls that offer the pattern. Their weights add up to size × chance."""
     question, stream = _question(sampler.setting, sampler.pattern), streams(seed, number, 1)[:, 0]
     walls, weights = np.zeros((size, TILES), np.int8), np.ones(size)
     if not sampler.planted:
         shuffle(stream, walls)
         kept = offered(question, walls)
-        return Harvest(walls[kept], weights[kept])
+        return WeightedSample(walls[kept], weights[kept])
     with _listing:
         targets = _targets(sampler.pattern, sampler.setting)
     assert targets is not None
-    planter = Planter()
-    with _until_stop(planter["work"]):
-        count = plant_walls(question, targets, planter, stream, Harvest(walls, weights))
-    return Harvest(walls[:count], weights[:count])
+    planting = ImportanceSampler()
+    with _until_stop(planting["work"]):
+        count = plant_walls(question, targets, planting, stream, WeightedSample(walls, weights))
+    return WeightedSample(walls[:count], weights[:count])
 
 
 def _sums(weights: Floats) -> list[float]:
@@ -103,7 +109,7 @@ def sum_chunk(
     Then the same for each of the `others` in one hand with it. The first `skipped` chunks have
     been used before.
     """
-    walls, weights = harvest(sampler, seed, skipped + number, size)
+    walls, weights = weighted_sample(sampler, seed, skipped + number, size)
     rows, work = [_sums(weights)], Work()
     for other in others:
         both = _question(sampler.setting, sampler.pattern, other)
