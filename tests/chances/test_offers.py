@@ -185,7 +185,7 @@ def test_stop_ends_a_running_search_and_keeps_none_of_it(kernel, planted, monkey
             running.wait(600)
             raise KeyboardInterrupt
         with pytest.raises(CancelledError):
-            sampling.harvest(sampler, seed, number, size)
+            sampling.weighted_sample(sampler, seed, number, size)
         found.append("cancelled")
 
     sampling._targets.cache_clear()
@@ -196,7 +196,7 @@ def test_stop_ends_a_running_search_and_keeps_none_of_it(kernel, planted, monkey
         stopped.set()
     assert found == [0, "cancelled"]
     monkeypatch.undo()
-    assert len(sampling.harvest(sampler, 0, 1, 20_000).walls)
+    assert len(sampling.weighted_sample(sampler, 0, 1, 20_000).walls)
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from sizes import size
 from mjlab import ruleset, walls
 from mjlab.chances.offers.given import offer_in
 from mjlab.chances.offers.question import beyond_the_wall, question_of, read_setting
-from mjlab.chances.offers.sampling import Sampler, harvest, offered
+from mjlab.chances.offers.sampling import Sampler, weighted_sample, offered
 from mjlab.chances.offers.search import Work
 from mjlab.hands.hand import tiles
 from mjlab.hands.tiles import NAMES
@@ -80,7 +80,9 @@ def test_the_twin_agrees_on_walls_that_offer_each_pattern_and_on_near_misses():
     four_sets = [pattern for pattern in PATTERNS if pattern.name != "five_concealed_pungs"]
     wanted, rows, shown = four_sets[:: size(6, 1)], [], np.repeat(np.arange(34), 4)
     for pattern in wanted:
-        chunks = (harvest(Sampler(pattern, setting, True), 0, n, 5000).walls for n in range(200))
+        chunks = (
+            weighted_sample(Sampler(pattern, setting, True), 0, n, 5000).walls for n in range(200)
+        )
         wall = next(found for found in chunks if len(found))[0]
         assert (np.bincount(wall[:29], minlength=34) <= np.bincount(shown)).all()
         rows.append(wall)
