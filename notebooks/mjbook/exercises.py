@@ -9,12 +9,10 @@ import functools
 import html
 import math
 import numbers
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
-
-from mjlab.runs.display import without_maths
-from mjlab.runs.inputs import plain
 
 Answer = Any  # whatever a learner gives
 
@@ -30,11 +28,12 @@ class Verdict:
     def __repr__(self) -> str:
         return f"{self.outcome}. {self.remark}"
 
-    @without_maths
     def _repr_html_(self) -> str:
+        """The classes stop Jupyter from typesetting a learner's text, such as $x$."""
         colour = {"Correct": "#009E73", "Not yet": "#E69F00"}.get(self.outcome, "#8A8A8A")
         return (
-            f'<div style="border-left:4px solid {colour};padding:4px 10px">'
+            '<div class="tex2jax_ignore mathjax_ignore" '
+            f'style="border-left:4px solid {colour};padding:4px 10px">'
             f"<b>{self.outcome}.</b> {html.escape(self.remark)}</div>"
         )
 
@@ -96,7 +95,12 @@ def expect_number(
 
 def expect_choice(answer: Any, right: str, mistakes: Mapping[str, str]) -> None:
     """The answer is one of a few words. `mistakes` say what is wrong with each of the others."""
-    chosen, choices = plain(str(answer)), sorted([right, *mistakes])
+    chosen, choices = _plain(str(answer)), sorted([right, *mistakes])
     for choice, cause in mistakes.items():
-        expect(chosen != plain(choice), cause)
-    expect(chosen == plain(right), f"Answer with one of: {', '.join(choices)}.")
+        expect(chosen != _plain(choice), cause)
+    expect(chosen == _plain(right), f"Answer with one of: {', '.join(choices)}.")
+
+
+def _plain(words: str) -> str:
+    """So that "Mixed One-Suit " and "mixed_one_suit" are the same answer."""
+    return re.sub(r"[\s_-]+", "_", words.strip().lower())
