@@ -1,78 +1,74 @@
-"""Notebook 05: a rule designer's pictures and explorers."""
+"""Chapter 6: a rule designer's pictures and explorers."""
 
 from collections.abc import Sequence
 from typing import Any
 
+import pandas as pd
+
 from mjbook.exercises import Answer, exercise, expect, expect_number
-from mjbook.house_file import save_pattern  # noqa: F401 (for the notebook)
-from mjbook.own_pattern import (  # noqa: F401 (for the notebook)
+from mjbook.house_file import save_pattern  # noqa: F401 (for the chapter)
+from mjbook.own_pattern import (  # noqa: F401 (for the chapter)
     count_in_words,
     difficulty_of,
     last_defined,
     offered_examples,
     with_exclusions,
 )
-from mjbook.value_editor import edit_values  # noqa: F401 (for the notebook)
-from mjlab.balance.audit import audit
-from mjlab.balance.census import count
-from mjlab.balance.difficulty import difficulty
-from mjlab.balance.scales import points
-from mjlab.hands.hand import Hand, hand
-from mjlab.hands.tiles import SEATS, describe
-from mjlab.rules.patterns import Pattern
-from mjlab.rules.rulesets import Rules, RuleSet, ruleset
-from mjlab.rules.score import score, waits
-from mjlab.show.explorer import Explorer, menu, tick
-from mjlab.show.picker import TilePicker
-from mjlab.show.score_sheet import score_sheet  # noqa: F401 (for the notebook)
-from mjlab.show.style import BLUE, GREY, INK, RED, Picture, label_in_words, styled
-from mjlab.show.tiles import draw_tiles
-from mjlab.studies.playtest import play_test  # noqa: F401 (for the notebook)
+from mjbook.pairs import overpaid_pairs  # noqa: F401 (for the chapter)
+from mjbook.value_editor import Editor  # noqa: F401 (for the chapter)
+from mjlab import Hand, Pattern, RuleSet, count, difficulty, hand, points, score, waits
+from mjlab.show import (
+    BLUE,
+    GREY,
+    INK,
+    RED,
+    Explorer,
+    Picture,
+    TilePicker,
+    draw_hand,
+    label_in_words,
+    menu,
+    styled,
+    tick,
+)
+
+WINDS = "East", "South", "West", "North"
 
 
 @styled
 def plot_hands(hands: Sequence[Hand]) -> Picture:
-    """Each hand's concealed tiles, and then its melds, set apart."""
     picture = Picture("; ".join(map(str, hands)), 7, 0.75 * len(hands))
-    ax = picture.subplots()
-    for row, one in enumerate(hands):
-        left = 0.0
-        for tiles in (one.tiles, *(meld.tiles for meld in one.melds)):
-            draw_tiles(ax, tiles, [left + n for n in range(len(tiles))], -1.6 * row, width=0.96)
-            left += len(tiles) + 0.5
-    ax.margins(0.01)
-    ax.axis("off")
+    for ax, one in zip(picture.subplots(len(hands), sharex=True, squeeze=False).flat, hands):
+        draw_hand(one, ax)
     return picture
 
 
 @styled
-def plot_values(
-    rules: Rules, *, mark: str = "", unit: float | None = None, difficulty: str = "combinations"
-) -> Picture:
-    """Each pattern's points beside the warranted ones, with one pattern picked out by `mark`."""
-    found = audit(rules, unit=unit, difficulty=difficulty)
-    table = found.patterns.dropna(subset="difficulty").sort_values("difficulty", kind="stable")
-    alt = f"{found.rules.name}: each pattern's points beside those that it warrants."
+def plot_values(patterns: pd.DataFrame, name: str, mark: str = "") -> Picture:
+    """An audit's patterns: their listed points beside the fair ones. `mark` picks one out."""
+    table = patterns.dropna(subset="difficulty").sort_values("difficulty", kind="stable")
+    near = table.ratio.between(1 / 2, 2).sum()
+    alt = f"{name}: {near} of {len(table)} values are within a factor of 2 of the fair value."
     picture = Picture(alt, height=1.6 + 0.22 * len(table))
     ax, rows = picture.subplots(), range(len(table))
     ax.hlines(rows, table.points, table.warranted, color=GREY, linewidth=1)
-    ax.plot(table.warranted, rows, "|", color=INK, ms=11, mew=2, label="warranted")
-    ax.plot(table.points, rows, "o", color=BLUE, label="listed")
+    ax.plot(table.warranted, rows, "|", color=INK, ms=11, mew=2, label="fair value")
+    ax.plot(table.points, rows, "o", color=BLUE, label="listed value")
     ax.set_yticks(rows, table.title, size=11)
-    for row, name in enumerate(table.index):
-        if name == mark:
-            ax.axhspan(row - 0.5, row + 0.5, color=RED, alpha=0.15, linewidth=0)
-            ax.get_yticklabels()[row].set(color=RED, weight="bold")
-    ax.set(xscale="log", xlabel="Points", ylim=(len(table), -1))
+    if mark in table.index:
+        row = table.index.get_loc(mark)
+        ax.axhspan(row - 0.5, row + 0.5, color=RED, alpha=0.15, linewidth=0)
+        ax.get_yticklabels()[row].set(color=RED, weight="bold")
+    ax.set(xscale="log", xlabel="Points (the commonest pattern is at the top)")
+    ax.set_ylim(len(table), -1)
     label_in_words(ax.xaxis)
     picture.legend(loc="outside lower center", ncols=2)
-    picture.suptitle(f"{found.rules.name}, from the commonest pattern to the rarest")
+    picture.suptitle(alt.rstrip("."))
     return picture
 
 
-def explore_score(rules: Rules, text: str = "") -> Explorer:
+def explore_score(rules: RuleSet, text: str = "") -> Explorer:
     """Scores a ready hand on each tile that it waits for."""
-    rules = ruleset(rules)
     size = 3 * rules.settings["sets"] + 1
     picker = TilePicker("Hand", text, most=size)
 
@@ -81,8 +77,7 @@ def explore_score(rules: Rules, text: str = "") -> Explorer:
             return f"Add {size - picker.size} more: give the {size} tiles before the win."
         held = hand(tiles)
         wins = [
-            [f"Winning on {describe(win)} ({win}):", score(held, win, rules, **how)]
-            for win in waits(held, rules)
+            [f"Winning on {win}:", score(held, win, rules, **how)] for win in waits(held, rules)
         ]
         return wins or "No one tile completes this hand. Change a tile."
 
@@ -90,12 +85,9 @@ def explore_score(rules: Rules, text: str = "") -> Explorer:
         answer,
         tiles=picker,
         self_draw=tick("Self-draw"),
-        seat=menu("Seat", SEATS, "South"),
-        round=menu("Round", SEATS, "East"),
+        seat=menu("Seat", WINDS, "South"),
+        round=menu("Round", WINDS, "East"),
     )
-
-
-FIGURES = {"05-values-and-warrants": lambda: plot_values("zung_jung", difficulty="offers")}
 
 
 # The exercises' checks
@@ -117,12 +109,6 @@ def check_pattern(mine: Answer) -> str:
         "It has the right count, but of other hands.",
     )
     return f"{found:,} combinations. Every chow holds an even tile, so most are Seven Pairs."
-
-
-@exercise('pass difficulty(..., "calls") to points.')
-def check_price(worth: Answer) -> str:
-    expect_number(worth, points(difficulty(_ODD, "calls")), 0.01)
-    return f"Without calls it would be {points(difficulty(_ODD)):.1f}: pungs are easy to claim."
 
 
 @exercise("find its difficulty by offers with each of the two, and give each to points.")

@@ -1,4 +1,4 @@
-"""Notebook 00: the tiles, and what each rule set makes of a hand."""
+"""Chapter 0: the tiles, and what each rule set makes of a hand."""
 
 import textwrap
 from collections import Counter
@@ -8,15 +8,25 @@ from typing import Any
 import numpy as np
 
 from mjbook.exercises import Answer, attempted, exercise, expect, expect_number
-from mjlab.hands.hand import hand, tiles
-from mjlab.hands.tiles import NAMES, SEATS, describe, in_order
+from mjlab import hand, score, useful, waits
+from mjlab.hands.tiles import NAMES, SEATS, describe, kind
 from mjlab.rules.overview import overview, rules_for
-from mjlab.rules.score import score, useful, waits
-from mjlab.show.explorer import Explorer, menu, tick
-from mjlab.show.picker import TilePicker
-from mjlab.show.style import GREEN, GREY, ORANGE, PURPLE, SKY, Picture, styled
-from mjlab.show.tiles import draw_tiles
+from mjlab.show import (
+    GREEN,
+    GREY,
+    ORANGE,
+    PURPLE,
+    SKY,
+    Explorer,
+    Picture,
+    TilePicker,
+    draw_tiles,
+    menu,
+    styled,
+    tick,
+)
 
+RULES = "zung_jung", "mcr", "riichi"
 _FILLS = (SKY, ORANGE, GREEN, PURPLE, GREY)
 
 
@@ -37,20 +47,20 @@ def plot_tiles() -> Picture:
 @styled
 def plot_scores(text: str) -> Picture:
     """Each rule set's score as a row of its patterns' shares, since the units differ."""
-    found = overview(text)
+    found = overview(text, rules=RULES)
     if not found.scores:
         raise ValueError(f"{hand(text)} is not a complete hand: give one with its winning tile")
-    scores = [score for score in found.scores if score.working]
-    picture = Picture(f"What each rule set counts in {found.note}", 10, 5.6)
+    scores = [scored for scored in found.scores if scored.working]
+    picture = Picture(f"Three rule sets price the same hand differently: {found.note}", 10, 4)
     picture.suptitle("One hand, and what each rule set sees in it")
-    top, ax = picture.subplots(2, height_ratios=[1, 5])
+    top, ax = picture.subplots(2, height_ratios=[1, 3])
     groups = found.scores[0].groups
     names = [name for group in groups for name in group]
     gaps = [0.35 * number for number, group in enumerate(groups) for _ in group]
     draw_tiles(top, names, np.arange(len(names)) + gaps, 0)
     top.set_axis_off()
     # Rule sets name a pattern differently, so it is known across rows by the tiles that make it.
-    made_of = list(dict.fromkeys(line.text for score in scores for line in score.working))
+    made_of = list(dict.fromkeys(line.text for scored in scores for line in scored.working))
     for row, scored in enumerate(scores):
         left, whole = 0.0, sum(line.value for line in scored.working) or 1
         for line in sorted(scored.working, key=lambda line: made_of.index(line.text)):
@@ -70,10 +80,7 @@ def plot_scores(text: str) -> Picture:
     return picture
 
 
-EXAMPLE = "123456s 99s 777z [789s]"
-
-
-def explore_hand(text: str = EXAMPLE) -> Explorer:
+def explore_hand(text: str) -> Explorer:
     picker, win = TilePicker("Hand", text), menu("Winning tile", [], None)
     before: list[str] = []
 
@@ -87,8 +94,9 @@ def explore_hand(text: str = EXAMPLE) -> Explorer:
         win.value = next((name for name in liked if name in names), None)
         win.disabled = not names
 
-    def answer(hand: str, win: str | None, **how: Any) -> Any:
-        return _answer(picker, win if win in _winning_tiles(picker) else None, how)
+    def answer(hand: str, win: str | None, more: bool, **how: Any) -> Any:
+        rules = () if more or picker.size > 14 else RULES  # with none, all that fit the hand
+        return _answer(picker, win if win in _winning_tiles(picker) else None, rules=rules, **how)
 
     offer_winning_tiles()
     picker.observe(offer_winning_tiles, "value")
@@ -99,6 +107,7 @@ def explore_hand(text: str = EXAMPLE) -> Explorer:
         self_draw=tick("Self-draw"),
         seat=menu("Seat", SEATS, "South"),
         round=menu("Round", SEATS, "East"),
+        more=tick("More rule sets"),
     )
 
 
@@ -108,27 +117,21 @@ def _winning_tiles(picker: TilePicker) -> list[str]:
         return []
     held = hand(picker.value)
     if held.size % 3 == 1:
-        return list(in_order({name for rules in rules_for(held) for name in waits(held, rules)}))
+        return sorted({name for rules in rules_for(held) for name in waits(held, rules)}, key=kind)
     return list(dict.fromkeys(held.tiles)) if overview(held).scores else []
 
 
-def _answer(picker: TilePicker, win: str | None, how: dict[str, Any]) -> Any:
+def _answer(picker: TilePicker, win: str | None, **how: Any) -> Any:
     if picker.size < 13:
         return f"Add {13 - picker.size} more: a hand has 13 tiles, and wins with a 14th."
     if picker.size == 15:
         return "Remove a tile to make 14, or add one for a Taiwanese hand of 16."
     held = hand(picker.value)
     if win is None:
-        return overview(held)
+        return overview(held, **how)
     if held.size % 3 == 1:
-        return [overview(held), overview(held, win, **how)]
+        return [overview(held, **how), overview(held, win, **how)]
     return overview(held.remove(win), win, **how)
-
-
-FIGURES = {
-    "00-tiles": plot_tiles,
-    "00-one-hand-six-scores": lambda: plot_scores(EXAMPLE),
-}
 
 
 # The exercises' checks
@@ -165,8 +168,8 @@ def check_pairs(seven_pairs: Callable[[list[str]], Any]) -> str:
         "111222m 333s 456p 77z": False,
     }
     for text, right in cases.items():
-        attempted(answer := seven_pairs(tiles(text)))
-        counts = sorted(Counter(tiles(text)).values())
+        attempted(answer := seven_pairs(list(hand(text).tiles)))
+        counts = sorted(Counter(hand(text).tiles).values())
         expect(answer == right, f"For {text}, with {counts} of its kinds, it gave {answer!r}.")
     return "That is riichi's rule. Zung Jung and MCR also let four of a kind be two pairs."
 

@@ -1,4 +1,4 @@
-"""Notebook 13: hands against a card, and what jokers do to its lines."""
+"""Chapter 12: hands against a card, and what jokers do to its lines."""
 
 from collections.abc import Sequence
 
@@ -9,16 +9,25 @@ from matplotlib.ticker import LogLocator
 from scipy.stats import hypergeom
 
 from mjbook.exercises import Answer, exercise, expect, expect_number
-from mjlab.american.cardfile import ANY
-from mjlab.american.cards import Card, card
-from mjlab.american.finishing import PLAYERS, Finishes
+from mjlab import card
+from mjlab.american.cards import Card
 from mjlab.american.lines import NAMES, in_words, rack
-from mjlab.show import explorer, style
-from mjlab.show.style import Picture, styled
-from mjlab.show.tiles import ASPECT, draw_tiles
+from mjlab.show import (
+    ASPECT,
+    GREEN,
+    GREY,
+    RED,
+    Explorer,
+    Picture,
+    draw_tiles,
+    label_in_words,
+    slider,
+    styled,
+    text,
+)
 
 _DRAGONS = "5z", "6z", "7z"
-_LABELS = {"F": ("✿", "flower", style.GREEN), "J": ("★", "joker", style.RED)}
+_LABELS = {"F": ("✿", "flower", GREEN), "J": ("★", "joker", RED)}
 
 
 def _row(ax: Axes, names: Sequence[str], y: float, faded: Sequence[bool]) -> None:
@@ -39,13 +48,13 @@ def _row(ax: Axes, names: Sequence[str], y: float, faded: Sequence[bool]) -> Non
                 ASPECT - 0.24,
                 boxstyle="round,pad=0.1",
                 fc="#FDFAF0",
-                ec=style.GREY,
+                ec=GREY,
                 alpha=alpha,
             )
         )
-        for text, rise, size in (sign, 0.15, 22), (word, -0.4, 9):
+        for label, rise, size in (sign, 0.15, 22), (word, -0.4, 9):
             ax.text(
-                x, y + rise, text, size=size, color=colour, alpha=alpha, ha="center", va="center"
+                x, y + rise, label, size=size, color=colour, alpha=alpha, ha="center", va="center"
             )
 
 
@@ -78,84 +87,35 @@ def plot_hand(card: Card, hand: str, lines: int = 4) -> Picture:
     return picture
 
 
-def explore_hand(card: Card, hand: str) -> explorer.Explorer:
-    return explorer.Explorer(
+def explore_hand(card: Card, hand: str) -> Explorer:
+    return Explorer(
         lambda hand, lines: plot_hand(card, hand, lines),
-        hand=explorer.text("Hand", hand, 640),
-        lines=explorer.slider("Lines shown", range(1, 9), 3),
+        hand=text("Hand", hand, 640),
+        lines=slider("Lines shown", range(1, 9), 3),
     )
 
 
 @styled
 def plot_counts(card: Card) -> Picture:
-    counts = card.counts().drop(ANY).sort_values(8, kind="stable")
-    alt = "Hands that fit each line, with 0, 2 and 8 jokers in the set."
+    counts = card.counts().drop("Any line").sort_values(8, kind="stable")
+    alt = "Jokers multiply the hands that fit a line with kongs, and do nothing for all pairs."
     picture = Picture(alt, 10, 1.6 + 0.28 * len(counts))
     ax = picture.subplots()
     for jokers, marker, size in zip((8, 2, 0), "os^", (11, 7, 6)):
         some = counts[jokers].where(counts[jokers] > 0)
         ax.plot(some, counts.index, marker, ms=size, label=f"{jokers} jokers")
     ax.set(xscale="log", xlabel="14-tile hands that fit (no mark: none)")
-    ax.set_title("The hands of each line, by the jokers in the set")
+    ax.set_title("Jokers lift some lines enormously, and a line of pairs not at all")
     ax.xaxis.set_major_locator(LogLocator(100))
-    style.label_in_words(ax.xaxis)
+    label_in_words(ax.xaxis)
     picture.legend(loc="outside lower center", ncols=3, reverse=True)
     return picture
-
-
-@styled
-def plot_finishes(runs: Sequence[Finishes]) -> Picture:
-    picture = Picture("The chance of finishing any line, by the jokers in the set and the player.")
-    ax = picture.subplots()
-    for player, marker in zip(PLAYERS, style.MARKERS):
-        share, low, high = np.array(
-            [[f.loc[ANY, player] for f in (run.frame, *run.interval())] for run in runs]
-        ).T
-        ax.errorbar(
-            [run.jokers for run in runs],
-            share,
-            [share - low, high - share],
-            marker=marker,
-            capsize=4,
-            label=player,
-        )
-    ax.set(xlabel="Jokers in the set", ylabel="Hands finished", ylim=(0, None))
-    ax.set_title(f"Finishing any line in {runs[0].draws} draws, with 95% intervals")
-    style.label_in_percent(ax.yaxis)
-    ax.legend(reverse=True)
-    return picture
-
-
-@styled
-def plot_count_and_chance(card: Card, run: Finishes) -> Picture:
-    hands = card.counts()[run.jokers].drop(ANY)
-    share, low, high = (f.committed.drop(ANY) for f in (run.frame, *run.interval()))
-    picture = Picture("Each line's chance of being finished, against the hands that fit it.")
-    ax = picture.subplots()
-    ax.errorbar(hands, share, [share - low, high - share], fmt="o", capsize=3)
-    for name in share.nlargest(4).index:
-        place, side = (hands[name], share[name]), "left" if name == hands.idxmax() else "right"
-        shift = 8 if side == "left" else -8
-        ax.annotate(name, place, (shift, 0), textcoords="offset points", ha=side, size=10)
-    ax.margins(0.12)
-    ax.set(xscale="log", xlabel="14-tile hands that fit", ylabel="Finished when committed")
-    ax.set_title("Each line's count and its chance, with 95% intervals")
-    ax.set_ylim(0)
-    style.label_in_words(ax.xaxis)
-    style.label_in_percent(ax.yaxis)
-    return picture
-
-
-FIGURES = {
-    "13-nearest-lines": lambda: plot_hand(card(), "2234m 45p 77s 1z FF JJ"),
-    "13-counts": lambda: plot_counts(card()),
-}
 
 
 # The exercises' checks
 
 
-@exercise("Count the deals of 13 tiles that come wholly from the 144 other tiles.")
+@exercise("count the deals of 13 tiles that come wholly from the 144 other tiles.")
 def check_dealt(chance: Answer) -> str:
     right = hypergeom.sf(0, 152, 8, 13)
     mistakes = {
@@ -167,13 +127,13 @@ def check_dealt(chance: Answer) -> str:
     return "About half of all hands start with a joker."
 
 
-@exercise("Multiply the ways to choose each group's tiles from the four copies.")
+@exercise("multiply the ways to choose each group's tiles from the four copies.")
 def check_weathervane(hands: Answer) -> str:
     expect_number(hands, card().counts().loc["Weathervane", 0], 0, {23: "Multiply the ways."})
     return "The kong can be chosen in one way only, which is why jokers matter so much to it."
 
 
-@exercise("A joker may stand only in a group of three or more.")
+@exercise("a joker may stand only in a group of three or more.")
 def check_line(mine: Answer) -> str:
     expect(isinstance(mine, Card), "Give the card that card(path) returns.")
     counts = mine.counts().iloc[0]

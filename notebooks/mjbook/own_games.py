@@ -1,58 +1,16 @@
-"""Notebook 14: a player's decisions beside the advice, and the danger model against their games."""
+"""Chapter 14: a player's decisions beside the advice."""
 
+from collections.abc import Callable
 from typing import Any
 
 import ipywidgets as widgets
-import numpy as np
 import pandas as pd
-from scipy.stats import binom
 
-from mjbook.exercises import Answer, attempted, exercise, expect, expect_choice, expect_number
-from mjlab.balance.scales import points
-from mjlab.game import events as e
-from mjlab.runs.display import amount, counted
-from mjlab.show.explorer import Explorer, menu
-from mjlab.show.seats import plot_position
-from mjlab.show.style import BLUE, GREY, Picture, styled
-from mjlab.studies.calibration import DangerCheck
-from mjlab.studies.review import Review, example, hands_of, review
+from mjbook.exercises import Answer, exercise, expect_number
+from mjlab.show import Explorer, menu, plot_position
 
 
-@styled
-def plot_costs(review: Review) -> Picture:
-    frame, picture = review.frame, Picture(review.summary(), 10, 4)
-    ax = picture.subplots()
-    within = frame.groupby("hand").cumcount() + 0.5
-    xs = frame.hand + within / frame.groupby("hand").hand.transform("size") - 0.5
-    for hand in frame.hand.unique()[::2]:
-        ax.axvspan(hand - 0.5, hand + 0.5, color="#F1F1F1", zorder=0)
-    ax.vlines(xs, 0, frame.cost, color=BLUE, lw=1.2)
-    ax.plot(xs, frame.cost, "o", color=BLUE, ms=3)
-    ax.locator_params(axis="x", integer=True, nbins=15)
-    ax.grid(False, axis="x")
-    ax.margins(x=0)
-    ax.set(xlabel="Hand", ylabel="Points given up, by estimate", title="Each decision, in order")
-    return picture
-
-
-@styled
-def plot_calibration(check: DangerCheck) -> Picture:
-    frame = check.calibration.query("predicted > 0 and observed > 0")  # the scales are logarithmic
-    picture = Picture("The chance to deal in, as predicted and as observed.", 7, 4.8)
-    ax, middle = picture.subplots(), frame.observed
-    errors = np.maximum([middle - frame.low, frame.high - middle], 0)
-    ends = frame.predicted.min() / 2, frame.predicted.max() * 2
-    ax.plot(ends, ends, "--", color=GREY, lw=1.2, label="As predicted")
-    ax.errorbar(frame.predicted, middle, errors, fmt="o", label="Observed, with 95% interval")
-    ax.set(xscale="log", yscale="log", title="Would the tile have dealt in?")
-    ax.set(xlabel="Predicted chance", ylabel="Share that would have")
-    for axis in ax.xaxis, ax.yaxis:
-        axis.set_major_formatter(lambda share, _: f"{100 * share:.6g}%")
-    ax.legend()
-    return picture
-
-
-def explore_review(review: Review) -> Explorer:
+def explore_review(review: Any) -> Explorer:
     """It opens on the costliest decision. Back and Next run on from one hand into another."""
     frame = review.moves()
 
@@ -67,9 +25,8 @@ def explore_review(review: Review) -> Explorer:
         one = review.decision(decision)
         words = f"{review.player} played {one.played}"
         if cost := frame.cost[decision]:
-            # The table shows a discard's better way only, with riichi or without.
-            words += f", worth {amount(one.advice.frame.ev.max() - one.cost)}"
-            words += f". The advice is {one.advised}, better by {counted(cost, 'point')}."
+            words += f", worth {one.advice.value_of(one.played).ev:,.1f}"
+            words += f". The advice is {one.advised}, better by {cost:,}."
         else:
             words += ", as advised." if one.played == one.advised else ", as good as the advice."
         return [words, plot_position(one.advice.position), one.advice]
@@ -103,14 +60,11 @@ def explore_review(review: Review) -> Explorer:
     return explorer
 
 
-FIGURES = {"14-every-decision": lambda: plot_costs(review(example()))}
-
-
 # The exercises' checks
 
 
 @exercise("group the frame by hand, and take the largest cost in each.")
-def check_once_a_hand(review: Review, total: Answer) -> str:
+def check_once_a_hand(review: Any, total: Answer) -> str:
     costs = review.frame.cost
     right = costs.groupby(review.frame.hand).max().sum()
     mistakes = {costs.sum(): "That counts every decision.", costs.max(): "That is one hand's."}
@@ -118,47 +72,23 @@ def check_once_a_hand(review: Review, total: Answer) -> str:
     return f"That is {right / costs.sum():.0%} of the sum of all the costs."
 
 
-@exercise("a cost is worked out from what the seat could see.")
-def check_unlucky(cause: Answer) -> str:
-    mistakes = {
-        "bug": "The cost is not meant to know how the hand ended.",
-        "cheap": "The size of the win was hidden too, so it plays no part.",
-    }
-    expect_choice(cause, "unlucky", mistakes)
-    return "A good decision can end badly, and a bad one well."
+@exercise("advice.value_of(move) has a deal_in, as it has an ev.")
+def check_extra_risk(review: Any, extra_risk: Callable[[Any], Answer]) -> str:
+    for row in review.frame.cost.nlargest(3).index:
+        one = review.decision(row)
+        played, advised = (one.advice.value_of(move).deal_in for move in (one.played, one.advised))
+        mistakes = {advised - played: "Subtract the other way.", played: "Take off the advised."}
+        expect_number(extra_risk(one), played - advised, mistakes=mistakes)
+    return "A costly move with extra risk was too bold. One with less may have been too timid."
 
 
-@exercise("binom.sf(k, n, p) is the chance of more than k.")
-def check_surprise(chance: Answer) -> str:
-    mistakes = {
-        binom.pmf(15, 500, 0.02): "That is for exactly 15.",
-        binom.sf(15, 500, 0.02): "That is for 16 or more.",
-        binom.cdf(14, 500, 0.02): "That is for fewer than 15.",
-    }
-    expect_number(chance, binom.sf(14, 500, 0.02), 0.01, mistakes)
-    return "So 500 tiles cannot tell a forecast of 2% from a truth of 3%."
-
-
-# Saved copies of the released notebook call the rest.
-
-
-@exercise("group the frame by hand, and add up the costs.")
-def check_worst_hand(review: Review, hand: Answer) -> str:
+@exercise("add up the costs by hand; the margin is 1.96 standard deviations ÷ √hands.")
+def check_margin(review: Any, margin: Answer) -> str:
     costs = review.frame.groupby("hand").cost.sum()
-    expect(hand == costs.idxmax(), f"Another hand cost more than hand {hand}.")
-    return f"Its decisions add up to {costs.max():,.0f} points."
-
-
-@exercise("look for 'wins on' in the words of each hand's last step.")
-def check_deal_ins(games: Answer, count: Answer) -> str:
-    hands = hands_of(games)
-    expect_number(count, sum(any(game.events(e.WON)[:, 3] >= 0) for game in hands), 0)
-    return f"That is {count / len(hands):.0%} of the hands."
-
-
-@exercise("N is wins / shown, and F is 2 to the power log10(N).")
-def check_price(price: Answer) -> str:
-    for shown, wins in (1, 10), (3, 3000), (40, 70):
-        attempted(answer := price(shown, wins))
-        expect_number(answer, points(wins / shown))
-    return "Ten times as rare is worth twice as much."
+    mistakes = {
+        costs.sem(): "That is one standard error.",
+        1.96 * costs.std(): "That is the spread of single hands, and not of their mean.",
+        1.96 * review.frame.cost.sem(): "That is for one decision, and not for a hand.",
+    }
+    expect_number(margin, 1.96 * costs.sem(), 0.05, mistakes)
+    return f"These decisions cost {costs.mean():,.0f} ± {1.96 * costs.sem():,.0f} points a hand."

@@ -4,21 +4,10 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from mjlab.decisions.advice.advising import advise
-from mjlab.game.position import Position, position
+from mjlab import Position, advise, position, ruleset
 from mjlab.hands.tiles import NAMES, RED_FIVES, SEATS, describe
-from mjlab.rules.rulesets import ruleset
-from mjlab.show.explorer import Explorer, menu, text
-from mjlab.show.picker import TilePicker
-from mjlab.show.seats import plot_position
-from mjlab.studies.fits.danger import RULES
-
-RIVERS = {
-    "East": "3z 9p 1p 4z 2z 1m 7z 8p 2m",
-    "South": "4z 1m 1m 7z 1s 6z 1p 5z",
-    "West": "9s 1z 8p 2z 1p 5z 2m 6z",
-    "North": "1z 3z 9p 1s 6z 2z 8m 5z",
-}
+from mjlab.rules.rulesets import SHIPPED
+from mjlab.show import Explorer, TilePicker, menu, plot_position, text
 
 
 def _tile_menu(label: str) -> Any:
@@ -26,11 +15,12 @@ def _tile_menu(label: str) -> Any:
     return menu(label, [("nothing", ""), *tiles], "")
 
 
-def _seat_controls(seat: str) -> dict[str, Any]:
+def _seat_controls(start: Position, seat: str) -> dict[str, Any]:
     turns = [("none", 0), *((str(turn), turn) for turn in range(1, 22))]
+    river = " ".join(start.rivers[seat])
     return {
-        "river": TilePicker(f"{seat}'s discards", RIVERS[seat], hand=False, most=30),
-        "riichi": menu("Riichi on turn", turns, 8 if seat == "West" else 0),
+        "river": TilePicker(f"{seat}'s discards", river, hand=False, most=30),
+        "riichi": menu("Riichi on turn", turns, start.riichi.get(seat, 0)),
         "melds": text("Melds", "", 300),
     }
 
@@ -51,16 +41,19 @@ def _clicked(hand: str, rules: str, indicators: str, **given: Any) -> Position:
     return position(hand, rules, indicators=indicators, **by_seat, **chosen)
 
 
-def explore_position() -> Explorer:
-    """The answer follows whichever was changed last: the clicked position, or the text."""
-    each = {seat: _seat_controls(seat) for seat in SEATS}
+def explore_position(start: Position) -> Explorer:
+    """It opens on the hand, rivers and riichi of `start`.
+
+    The answer follows whichever was changed last: the clicked position, or the text.
+    """
+    each = {seat: _seat_controls(start, seat) for seat in SEATS}
     parts = {f"{seat}_{name}": control for seat in SEATS for name, control in each[seat].items()}
     controls = {
-        "hand": TilePicker("Hand", "4999m 345789p 3499s"),
-        "rules": menu("Rules", [(ruleset(name).name, name) for name in RULES], "riichi"),
-        "seat": menu("Seat", SEATS, "South"),
-        "round": menu("Round", SEATS, "East"),
-        "indicators": text("Dora indicators", "2p", 220),
+        "hand": TilePicker("Hand", str(start.hand)),
+        "rules": menu("Rules", [(ruleset(name).name, name) for name in SHIPPED], "riichi"),
+        "seat": menu("Seat", SEATS, start.seat),
+        "round": menu("Round", SEATS, start.round),
+        "indicators": text("Dora indicators", " ".join(start.indicators), 220),
         "drawn": _tile_menu("Just drawn"),
         "offer": _tile_menu("On offer"),
     }

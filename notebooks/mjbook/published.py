@@ -1,19 +1,9 @@
-"""The published table, and our own run of the same size.
+"""The published table of kong and pung chances.
 
 The figures are from "Simulations" (mahjong.wikidot.com/analysis:simulations, CC BY-ND 3.0).
 """
 
-from pathlib import Path
-from typing import Any
-
 import pandas as pd
-
-from mjlab.chances.experiment import chances_job, run_chances
-from mjlab.chances.result import SimulatedChances, load_chances
-from mjlab.runs.afresh import recall
-
-DEALS = 3_500_000_000
-_STORED = Path(__file__).with_name("full-run.json")
 
 # One hand in ..., for 0, 1, 2, ... chances.
 _PUNGS_FROM_SIX = [15.45, 48.17, 209.7, 1291, 11_500, 154_200, 3.199e6, 122.8e6, 7e9]
@@ -35,12 +25,8 @@ def published_table() -> pd.DataFrame:
     return pd.DataFrame(columns).rename_axis("chances")
 
 
-def full_run() -> SimulatedChances:
-    """The stored result of `mjlab chances 3.5e9`."""
-    result = recall("chances", lambda: load_chances(_STORED), _run)
-    assert isinstance(result, SimulatedChances)
-    return result
-
-
-def _run(**how: Any) -> SimulatedChances:
-    return run_chances(chances_job(DEALS, 0, 34), whole=True, **how)
+def as_printed() -> pd.DataFrame:
+    """The whole table as text, with its last row."""
+    table = pd.concat([published_table(), pd.DataFrame(FOUR_OR_MORE, ["4 or more"])])
+    text = table.map(lambda n: f"{n:,.0f}" if n >= 1000 else f"{n:#.4g}", na_action="ignore")
+    return text.fillna("").replace("0.4440", "0.444").rename_axis(columns="chances")

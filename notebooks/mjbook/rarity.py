@@ -1,57 +1,51 @@
-"""Notebook 15: what the wall offers, and how that compares with play."""
+"""Chapter 2: what a wall offers, and how that compares with play."""
 
-import functools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
 from mjbook.exercises import Answer, attempted, exercise, expect, expect_number
-from mjbook.law import draw_fit
-from mjlab.balance.audit import audit
-from mjlab.balance.difficulty import difficulty
-from mjlab.balance.scales import points
-from mjlab.chances.experiment import walls
-from mjlab.chances.offers.experiment import offers
+from mjlab import count, offers, ruleset, walls
 from mjlab.chances.offers.given import offer_in, which_offer
-from mjlab.chances.offers.question import TURNS
-from mjlab.chances.offers.result import ANY
-from mjlab.hands.tiles import NAMES
-from mjlab.rules.patterns import Pattern, find, library
-from mjlab.rules.rulesets import ruleset
-from mjlab.show.explorer import Explorer, menu, slider, text, tick
-from mjlab.show.style import (
+from mjlab.show import (
+    ASPECT,
     BLUE,
     GREY,
-    INK,
-    MARKERS,
     RED,
+    Explorer,
     Picture,
-    label_in_words,
+    draw_tiles,
+    menu,
+    plot_named_points,
+    slider,
     styled,
-    title_of,
+    tick,
 )
-from mjlab.show.tiles import ASPECT, draw_tiles
-from mjlab.studies.offered import BY_TURNS
-from mjlab.studies.played import ORDINARY
 
-DEALT, SEATS = 13, ("Right", "Opposite", "Left", "You")
+DEALT, TURNS, SEATS = 13, 9, ("Right", "Opposite", "Left", "You")
 _ROW = ASPECT + 0.2
 
-# The default of nine turns was chosen with Tenhou's frequencies of these in view.
-CHOSE_THE_DEFAULT = [
-    *("all_simples", "seven_different_pairs", "three_similar_sequences", "mixed_one_suit"),
+PATTERNS = [
+    *("all_simples", "mixed_one_suit", "seven_pairs", "all_triplets", "outside_hand"),
+    *("pure_one_suit", "small_three_dragons", "thirteen_orphans", "all_honors", "big_four_winds"),
+]
+# The default of nine turns was chosen with Tenhou's frequencies of these.
+TRAINING_SET = [
+    *("all_simples", "seven_pairs", "three_similar_sequences", "mixed_one_suit"),
     *("all_triplets", "pure_straight", "pure_one_suit", "small_three_dragons"),
     *("three_similar_triplets", "only_terminals_and_honors", "thirteen_orphans"),
     *("big_three_dragons", "small_four_winds", "all_honors", "all_green", "all_terminals"),
-    *("big_four_winds", "seven_pairs"),
+    "big_four_winds",
 ]
-MEASURES = ["combinations", "calls", "offers"]
-ENOUGH = 20  # wins, for a pattern's difficulty in our own play to be used
+
+
+def title_of(pattern: str) -> str:
+    """A pattern's name in code, as a title. Each rule set has its own titles, which differ."""
+    return pattern.replace("_", " ").title().replace("One Suit", "One-Suit")
 
 
 def _centre(place: int) -> tuple[float, float]:
@@ -69,19 +63,18 @@ def _frame(axes: Axes, place: int, word: str, colour: str) -> None:
 
 
 @styled
-def plot_wall(wall: Any, pattern: str | Pattern, turns: int = TURNS, **setting: Any) -> Picture:
+def plot_wall(wall: Sequence[str], pattern: str) -> Picture:
     """A wall, with one hand that it offers lit up."""
-    offer, title = offer_in(wall, pattern, turns=turns, **setting), title_of(find(pattern).name)
+    offer, title = offer_in(wall, pattern, turns=TURNS), title_of(pattern)
     said = f"{title} is on offer: {offer.hand}" if offer else f"{title} is not on offer"
-    shown = range(DEALT + len(SEATS) * turns)
-    names = [one if isinstance(one, str) else NAMES[one] for one in wall[: len(shown)]]
+    shown = range(DEALT + len(SEATS) * TURNS)
     picture = Picture(said, 9, 5.6)
     axes = picture.subplots()
     faded = [offer is not None and place not in offer.places for place in shown]
-    draw_tiles(axes, names, *zip(*map(_centre, shown)), faded=faded)
+    draw_tiles(axes, wall[: len(shown)], *zip(*map(_centre, shown)), faded=faded)
     for place, label in [(0, "Dealt"), *enumerate(SEATS, DEALT)]:
         axes.text(-0.8, _centre(place)[1], label, ha="right", va="center")
-    for turn in range(turns):
+    for turn in range(TURNS):
         axes.text(1.1 * turn, -0.6 * _ROW, f"{turn + 1}", ha="center", va="center", color=GREY)
     axes.text(-0.8, -0.6 * _ROW, "Turn", ha="right", va="center", color=GREY)
     if offer:
@@ -94,164 +87,66 @@ def plot_wall(wall: Any, pattern: str | Pattern, turns: int = TURNS, **setting: 
     return picture
 
 
-@functools.cache
-def _some_walls() -> Any:
-    return walls(2000, array=True)
-
-
-def _figure_of_one_wall() -> Picture:
-    return plot_wall(_some_walls()[which_offer(_some_walls(), "all_triplets")][0], "all_triplets")
-
-
-def _typed(words: str) -> Pattern:
-    return Pattern("your_pattern", words) if "hand." in words else find(words)
-
-
-def _report(picked: str, typed: str, shapes: str, turns: int, claims: bool) -> list[Any]:
-    pattern = _typed(typed) if typed.strip() else library()[picked]
-    found = offers(pattern, shapes=shapes, turns=turns, claims=claims)
-    hard = found.frame.difficulty[pattern.name]
-    if math.isnan(hard):
-        return [found]
-    words = (
-        f"{title_of(pattern.name)} is one win in {hard:,.1f}: {points(hard):.3g} points by the law."
-    )
-    if pattern.structural and found.setting.sets == 4:
-        words += f" By combinations it is one in {difficulty(pattern, shapes=shapes):,.1f}."
-    return [words, found]
-
-
 def explore_offers() -> Explorer:
-    names = [*CHOSE_THE_DEFAULT[2:], "all_simples", "four_identical_sequences", "four_kongs"]
-    names += ["four_concealed_pungs", "edge_wait", "self_draw"]
-    shapes = [("four sets and a pair", "standard")]
-    shapes += [(ruleset(name).name, name) for name in ("riichi", "mcr", "taiwanese")]
+    names = {*PATTERNS, *TRAINING_SET, "four_identical_sequences", "four_kongs", "edge_wait"}
+    shapes = [(ruleset(name).name, name) for name in ("zung_jung", "mcr", "riichi", "taiwanese")]
     return Explorer(
-        _report,
-        picked=menu("Pattern", sorted((title_of(n), n) for n in names), "all_triplets"),
-        typed=text("or type a name, or hand.pungs.like('1a 2a')", "", 560),
-        shapes=menu("Shapes", shapes, "standard"),
+        lambda picked, **setting: offers(picked, **setting),
+        picked=menu("Pattern", sorted((title_of(name), name) for name in names), "all_triplets"),
+        shapes=menu("Shapes of", shapes, "riichi"),
         turns=slider("Turns", range(1, 19), TURNS),
         claims=tick("Claims", True),
     )
 
 
-def _by_measure(rules: str) -> pd.DataFrame:
-    return pd.DataFrame({by: audit(rules, difficulty=by).patterns.difficulty for by in MEASURES})
-
-
-def against_tenhou() -> pd.DataFrame:
-    """Each of riichi's patterns that offers can measure: its difficulty by all four measures."""
-    table = _by_measure("riichi")
-    table["played"] = audit("riichi", difficulty="tenhou").patterns.difficulty
-    table["chose the default"] = table.index.isin(CHOSE_THE_DEFAULT)
-    return table.dropna(subset=["offers", "played"])
-
-
-def against_our_play(rules: str) -> pd.DataFrame:
-    """The same for the patterns that our programs showed often enough, under these rules."""
-    seen = ORDINARY.load()[rules].difficulty
-    table = _by_measure(rules).assign(played=seen.N.where(seen.seen >= ENOUGH))
-    return table.dropna(subset=["offers", "played"])
-
-
-def _scatter(axes: Axes, table: pd.DataFrame, by: str, titles: pd.Series, named: int) -> None:
-    """With the worst misses numbered, and listed in the empty corner."""
-    table = table.dropna(subset=by)
-    seen = table.get("chose the default", pd.Series(False, table.index))
-    axes.plot([1, 1e10], [1, 1e10], color=INK, lw=1)
-    axes.plot(table.played[seen], table[by][seen], "o", mfc="w", color=GREY, ms=6)
-    axes.plot(table.played[~seen], table[by][~seen], "o", color=BLUE, ms=6)
-    worst = np.log(table[by] / table.played).abs().nlargest(named).index
-    for number, name in enumerate(worst, 1):
-        place = table.played[name], table[by][name]
-        axes.annotate(str(number), place, (5, 2), textcoords="offset points", size=11)
-    lines = "\n".join(f"{number} {titles[name]}" for number, name in enumerate(worst, 1))
-    axes.text(0.99, 0.02, lines, transform=axes.transAxes, ha="right", va="bottom", size=10)
-    axes.set(xscale="log", yscale="log")
-    label_in_words(axes.xaxis)
-    label_in_words(axes.yaxis)
-
-
 @styled
-def plot_against_tenhou() -> Picture:
-    table = against_tenhou()
-    titles = pd.Series({name: title_of(name) for name in table.index})
-    picture = Picture("Three measures of difficulty against Tenhou's; offers lie nearest.", 11, 4.8)
-    for axes, by in zip(picture.subplots(1, 3, sharex=True, sharey=True), MEASURES):
-        _scatter(axes, table, by, titles, named=2)
-        axes.set(title=by.capitalize(), xlim=(1, 2e6), ylim=(0.03, 1e10), xticks=[1, 1e3, 1e6])
-        axes.set(xlabel="On Tenhou: one win in", yticks=[1, 1e3, 1e6, 1e9])
-    picture.axes[0].set_ylabel("By the measure: one win in")
-    labels = ["The two agree", "In view when nine turns was chosen", "Not in view"]
-    picture.legend(picture.axes[0].lines, labels, loc="outside upper center", ncols=3)
+def plot_against_tenhou(table: pd.DataFrame) -> Picture:
+    """Each pattern's difficulty by `combinations` and by `offers`, against that `played`."""
+    alt = "Offers track how often Tenhou's players make a pattern; combinations overstate rarity."
+    picture = Picture(alt, 11, 6.4, layout="none")  # names are placed in the final layout
+    left, right = picture.subplots(1, 2, sharey=True)
+    picture.subplots_adjust(0.125, 0.1, 0.99, 0.93, wspace=0.1)
+    left.set(yscale="log", ylim=(1, 1e9))
+    panels = {
+        left: ("combinations", "Combinations make most patterns too rare"),
+        right: ("offers", "The wall's offers follow real play"),
+    }
+    for axes, (by, title) in panels.items():
+        plot_named_points(
+            table.played,
+            table[by],
+            title,
+            ("On Tenhou: one win in", "Predicted: one win in"),
+            line=("perfect agreement", lambda played: played),
+            names={name: title_of(name) for name in PATTERNS},
+            ax=axes,
+        )
+        axes.set_xticks([10, 1000, 100_000])
+        axes.legend(loc="lower right", frameon=True)
+        axes.label_outer()
     return picture
-
-
-@styled
-def plot_against_our_play() -> Picture:
-    picture = Picture("Difficulty by offers against our programs' play, in two games.", 11, 5)
-    for axes, rules in zip(picture.subplots(1, 2, sharey=True), ["zung_jung", "mcr"]):
-        _scatter(axes, against_our_play(rules), "offers", ruleset(rules).frame.title, named=4)
-        axes.set(title=ruleset(rules).name, xlabel="In our play: one win in")
-        axes.set(xlim=(0.8, 3000), ylim=(0.8, 5000))
-    picture.axes[0].set_ylabel("By offers: one win in")
-    return picture
-
-
-def by_turns() -> pd.DataFrame:
-    """Some patterns' difficulty, from the stored study: a column for each number of turns."""
-    chances = BY_TURNS.load()
-    return (chances.loc[ANY] / chances).drop(ANY)
-
-
-@styled
-def plot_turns() -> Picture:
-    table = by_turns()
-    picture = Picture("More turns narrow the range of difficulty.", 10, 5.6)
-    axes = picture.subplots()
-    axes.axvline(TURNS, color=GREY, lw=1)
-    for (name, row), marker in zip(table[::-1].iterrows(), MARKERS):
-        axes.plot(row, marker=marker, ms=5, lw=1.5, label=title_of(name))
-    axes.set(yscale="log", xticks=table.columns, yticks=10.0 ** np.arange(0, 10))
-    axes.set(xlabel="Turns", ylabel="One win in (margins are smaller than the marks)")
-    picture.legend(loc="outside right center")
-    label_in_words(axes.yaxis)
-    return picture
-
-
-GROWING = ["zung_jung", "k_shen", "mcr", "riichi"]
-
-
-@styled
-def plot_growth() -> Picture:
-    picture = Picture("Four rule sets' points against difficulty by offers, with fits.", 10, 7.4)
-    for axes, rules in zip(picture.subplots(2, 2, sharex=True).flat, GROWING):
-        draw_fit(axes, audit(rules, difficulty="offers"), np.array([1, 3e7]))
-        axes.set_xticks([1, 1e3, 1e6])
-    picture.legend(*axes.get_legend_handles_labels(), loc="outside upper center", ncols=4)
-    picture.supxlabel("By offers: one win in", size=13)
-    picture.supylabel("Points", size=13)
-    return picture
-
-
-FIGURES = {
-    "15-one-wall": _figure_of_one_wall,
-    "15-against-tenhou": plot_against_tenhou,
-    "15-against-our-play": plot_against_our_play,
-    "15-difficulty-by-turns": plot_turns,
-    "15-growth-of-points": plot_growth,
-}
 
 
 # The exercises' checks
 
 
+@exercise("choose the suit, the four ranks of the pungs, the rank of the pair, and their copies.")
+def check_count(combinations: Answer) -> str:
+    right = count("all_triplets", "pure_one_suit")
+    mistakes = {
+        right / 3: "There are three suits.",
+        right / (4**4 * 6): "That counts hands. Each pung and the pair also choose their copies.",
+        right * 9 / 5: "The pair cannot share a rank with a pung.",
+    }
+    expect_number(combinations, right, 0, mistakes)
+    return f"That is one in {count('all_triplets') / right:,.0f} of All Triplets' combinations."
+
+
 @exercise("only the winning tile can be another seat's, and it must make a seventh different pair.")
 def check_seven_pairs(rule: Callable[[list[str]], Any]) -> str:
-    rows = _some_walls()
+    rows = walls(2000)
     right = which_offer(rows, "seven_pairs", shapes="seven_different_pairs")
-    for number, (wall, truth) in enumerate(zip(np.array(NAMES)[rows].tolist(), right)):
+    for number, (wall, truth) in enumerate(zip(rows, right)):
         attempted(answer := rule(wall))
         wrong = "does offer it, and you say no" if truth else "does not offer it, and you say yes"
         expect(bool(answer) == truth, f"Wall {number} of walls(2000) {wrong}.")
@@ -271,12 +166,3 @@ def check_overcount(times: Answer) -> str:
     }
     expect_number(times, right, 0.02, mistakes)
     return f"It is {right:.2f} times too high: a fourth copy makes four witnesses out of one."
-
-
-@exercise("count the tiles that each hand needs, and the tiles that the seat gets in four turns.")
-def check_harder(name: Answer) -> str:
-    both = ["four_identical_sequences", "four_kongs"]
-    expect(isinstance(name, str) and find(name).name in both, f"Name {' or '.join(both)}.")
-    hard = offers(*both, turns=4).frame.difficulty[both]
-    expect(find(name).name == hard.idxmax(), "At four turns that one is the easier.")
-    return f"It is {hard.max() / hard.min():,.0f} times as hard as the other, at four turns."

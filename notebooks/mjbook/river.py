@@ -1,247 +1,129 @@
-"""Notebook 08: one seat's belief, the model beside what happened, and a quiz."""
+"""Chapter 8: what one seat believes of an opponent's wait."""
 
 import functools
 import itertools
-import random
-from typing import Any
+from collections.abc import Mapping
+from typing import NamedTuple
 
-import ipywidgets as widgets
 import numpy as np
-import pandas as pd
 
 from mjbook.exercises import Answer, exercise, expect, expect_number
-from mjbook.position_editor import explore_position  # noqa: F401 (for the notebook)
-from mjbook.push_or_fold import facing, margin, plot_boundary, thresholds  # noqa: F401 (for the notebook)
-from mjlab.decisions.advice.advising import advise
-from mjlab.decisions.danger.risk import danger
-from mjlab.game.position import Position
-from mjlab.game.replay import position_at, steps
-from mjlab.hands.hand import tile
-from mjlab.hands.tiles import NAMES, SEATS, describe, kind, kinds_in
-from mjlab.players.registry import player
-from mjlab.rules.rulesets import ruleset
-from mjlab.rules.score import shanten
-from mjlab.runs.display import amount
-from mjlab.runs.inputs import whole_number
-from mjlab.runs.intervals import Z
-from mjlab.show.explorer import Explorer, menu, slider
-from mjlab.show.seats import plot_position
-from mjlab.show.style import (
+from mjlab import Position, danger, play, player, position_at, shanten, useful
+from mjlab.game.replay import steps
+from mjlab.hands.tiles import NAMES, SEATS
+from mjlab.show import (
     BLUE,
-    GREY,
-    INK,
-    MARKERS,
     ORANGE,
     RED,
+    Explorer,
     Picture,
+    draw_tiles,
     label_in_percent,
-    label_in_words,
+    menu,
+    slider,
     styled,
 )
-from mjlab.show.tiles import draw_tiles
-from mjlab.studies.danger_study import DANGER, PLAYERS
-from mjlab.table.play import play
 
-TURNS, ATTACKER = 12, player("balanced", caution=0)
-_RANGE = 0.0008, 0.4  # of the chances that `plot_reliability` shows
-_X = np.arange(len(NAMES)) + np.arange(len(NAMES)) // 9 * 0.5
+TURNS = 12
+_PLACES = {name: number + number // 9 * 0.5 for number, name in enumerate(NAMES)}
+
+
+class Watched(NamedTuple):
+    """One seat's view just after an opponent's discard, and what that opponent truly waits on."""
+
+    seen: Position
+    opponent: str
+    waits: list[str]
+
+
+def true_waits(own: Position) -> list[str]:
+    """The tiles that complete this seat's hand; none if it is not ready."""
+    return list(useful(own.hand)) if shanten(own.hand) == 0 else []
 
 
 @functools.lru_cache(maxsize=16)
-def _watched(seed: int) -> list[tuple[Position, Position]]:
-    """After each discard of a seat that declares in mid-hand: the next seat's view, and its own."""
+def watch(hand: int) -> dict[int, Watched]:
+    """By turn, a seat that declares riichi in mid-hand. A number always gives the same hand."""
+    attacker = player("balanced", caution=0)
     for batch in itertools.count():
-        for game in play("riichi", ATTACKER, 20, seed=1000 * seed + batch, record=True).games:
-            for number, seat in enumerate(SEATS):
-                moves = [(n, s.move) for n, s in enumerate(steps(game)) if s.seat == seat]
-                made = [(n, move) for n, move in moves if move in ("discard", "riichi")][:TURNS]
-                if len(made) == TURNS and "riichi" in [move for _, move in made[5:9]]:
-                    viewer = SEATS[(number + 1) % 4]
-                    return [(position_at(game, n, viewer), position_at(game, n)) for n, _ in made]
+        games = play("riichi", attacker, 20, seed=1000 * hand + batch, record=True).games
+        for game, (seat, viewer) in itertools.product(games, itertools.pairwise(SEATS)):
+            moves = {n: step.move for n, step in enumerate(steps(game)) if step.seat == seat}
+            made = [n for n in moves if moves[n] in ("discard", "riichi")][:TURNS]
+            if len(made) == TURNS and "riichi" in [moves[n] for n in made[5:9]]:
+                return {
+                    turn: Watched(
+                        position_at(game, step, viewer), seat, true_waits(position_at(game, step))
+                    )
+                    for turn, step in enumerate(made, 1)
+                }
     raise AssertionError
 
 
+def is_suji(name: str, safe: set[str]) -> bool:
+    """Whether the safe tiles rule out every two-sided wait on this tile."""
+    rank, suit = int(name[0]), name[1]
+    ends = {f"{end}{suit}" for end in (rank - 3, rank + 3) if 1 <= end <= 9}
+    return suit != "z" and ends <= safe
+
+
 @styled
-def plot_belief(turn: int = 9, hand: int = 1) -> Picture:
-    """Each tile's chance to be a winning tile, if the opponent is ready, after so many discards."""
-    views = _watched(whole_number(hand, "hand", 0, 10**6))
-    seen, truth = views[whole_number(turn, "turn", 1, TURNS) - 1]
-    found, who = danger(seen), truth.seat
-    ready = found.opponents.ready[who]
-    chances, waits = found.frame[who].to_numpy() / ready, kinds_in(int(truth.own["waits"]))
-    state = "in riichi" if who in seen.riichi else f"ready with chance {ready:.1%}"
-    title = f"After discard {turn}, {who} is {state}"
-    picture = Picture(f"{title}. The likeliest wait is {NAMES[chances.argmax()]}.", 10, 4.7)
+def plot_belief(watched: Watched) -> Picture:
+    """Each tile's chance to be a winning tile, if the opponent is ready."""
+    seen, opponent, waits = watched
+    believed, river = danger(seen), seen.rivers[opponent]
+    ready = believed.opponents.ready[opponent]
+    chances = believed.frame[opponent] / ready
+    safe = set(chances.index[chances == 0])
+    suji = [name for name in NAMES if name not in safe and is_suji(name, safe)]
+    others = [name for name in NAMES if name not in safe and name not in suji]
+    state = "in riichi" if opponent in seen.riichi else f"ready with chance {ready:.1%}"
+    title = f"After discard {len(river)}, {opponent} is {state}"
+    result = f"{len(safe)} kinds are safe, and the most dangerous is {chances.idxmax()}"
+    picture = Picture(f"{title}. By its river, {result}.", 10, 4.4)
     top, ax, foot = picture.subplots(3, sharex=True, height_ratios=(1.5, 6, 1.1))
-    river = seen.rivers[who]
-    draw_tiles(top, river, 4.5 + 1.3 * np.arange(len(river)), 0, width=1.25)
-    if who in seen.riichi:
-        top.plot(4.5 + 1.3 * (seen.riichi[who] - 1) + np.array([-0.5, 0.5]), [-1.1] * 2, lw=4)
+
+    places = 3.8 + 1.3 * np.arange(len(river))
+    draw_tiles(top, river, places, 0, width=1.25)
+    if turn := seen.riichi.get(opponent):
+        top.plot(places[turn - 1] + np.array([-0.5, 0.5]), [-1.1, -1.1], linewidth=4)
     top.text(-0.5, 0, "Discards", va="center")
     top.set(title=title, ylim=(-1.3, 0.95))
-    ax.bar(_X, chances, color=[RED if n in waits else BLUE for n in range(len(NAMES))])
-    for wait in waits:
-        ax.text(
-            _X[wait], chances[wait], " true wait", ha="center", va="bottom", rotation=90, size=11
-        )
-    for safe in np.flatnonzero(chances == 0):
-        ax.text(_X[safe], 0.004, "safe", ha="center", rotation=90, size=11, color=INK)
-    ax.set(ylabel="Chance that it wins, if ready", ylim=(0, max(0.2, 1.4 * chances.max())))
+
+    for names, label, colour, hatch in (others, "no suji", BLUE, ""), (suji, "suji", ORANGE, "//"):
+        if names:
+            xs = [_PLACES[name] for name in names]
+            ax.bar(xs, chances[names], color=colour, hatch=hatch, edgecolor="white", label=label)
+    for name in safe:
+        ax.text(_PLACES[name], 0.004, "safe", ha="center", rotation=90, size=11)
+    if waits:
+        heights = chances[waits] + 0.04 * chances.max()
+        ax.plot([_PLACES[name] for name in waits], heights, "v", color=RED, label="true wait")
+    ax.set(ylabel="Chance that it wins, if ready", ylim=(0, 1.1 * chances.max()))
+    top.legend(
+        *ax.get_legend_handles_labels(), frameon=True, loc="lower right", ncols=3, fontsize=10
+    )
     ax.tick_params(bottom=False)
     ax.grid(False, axis="x")
     label_in_percent(ax.yaxis)
-    draw_tiles(foot, NAMES, _X, 0, width=0.95)
-    foot.set(xlim=(-0.7, _X[kind("7z")] + 0.7))
+
+    draw_tiles(foot, NAMES, list(_PLACES.values()), 0, width=0.95)
+    foot.set(xlim=(-0.7, _PLACES["7z"] + 0.7))
     top.axis("off")
     foot.axis("off")
     return picture
 
 
 def explore_belief() -> Explorer:
+    """The belief after each discard, in ten hands."""
     return Explorer(
-        plot_belief,
+        lambda turn, hand: plot_belief(watch(hand)[turn]),
         turn=slider("Discard", range(1, TURNS + 1), 1),
         hand=menu("Hand", range(1, 11), 1),
     )
 
 
-@styled
-def plot_reliability() -> Picture:
-    picture = Picture(
-        "Forecast chances of dealing in, against the shares that would have.", 10, 4.8
-    )
-    found, axes = DANGER.load(), picture.subplots(1, 2, sharex=True, sharey=True)
-    for ax, rules, title in zip(axes, ("riichi", "zung_jung"), ("", ", without furiten")):
-        ax.plot(_RANGE, _RANGE, color=GREY, lw=1)
-        for players, marker in zip(PLAYERS, MARKERS):
-            bins = found.reliability(rules, players).query("forecasts >= 500 and forecast > 0.001")
-            spread = Z * bins.error
-            ax.errorbar(bins.forecast, bins.happened, spread, marker=marker, lw=1.2, label=players)
-        ax.set(title=ruleset(rules).name + title, xlabel="Forecast", xscale="log", yscale="log")
-        ax.set(xlim=_RANGE, ylim=_RANGE)
-        for axis in ax.xaxis, ax.yaxis:
-            label_in_words(axis)
-            label_in_percent(axis)
-    axes[0].set(ylabel="Would have dealt in, with 95% interval")
-    axes[0].legend(title="Players")
-    return picture
-
-
-def _by_class() -> pd.DataFrame:
-    """Means over the four turns, each weighted by our forecasts at it."""
-    frame = DANGER.load().against_riichi()
-    sums = frame[["published", "model", "played"]].mul(frame.forecasts, axis=0)
-    sums = sums.assign(forecasts=frame.forecasts).groupby("tile", sort=False).sum()
-    return sums.div(sums.forecasts, axis=0).assign(forecasts=sums.forecasts)
-
-
-def ratios() -> pd.DataFrame:
-    """The model's mean danger ÷ the published rate, by class and turn."""
-    return DANGER.load().against_riichi().ratio.unstack(sort=False).round(2)
-
-
-@styled
-def plot_published() -> Picture:
-    picture = Picture("Each class of tile's danger against one riichi, by three measures.", 10, 6.2)
-    frame, ax = _by_class().sort_values("published", kind="stable"), picture.subplots()
-    ax.plot(frame.published, frame.index, "s", color=INK, label="published")
-    ax.plot(frame.model, frame.index, "o", color=BLUE, label="the model")
-    spread = Z * np.sqrt(frame.played * (1 - frame.played) / frame.forecasts)
-    label = "at our table (95%, were\nthe tiles independent)"
-    ax.errorbar(frame.played, frame.index, xerr=spread, fmt="x", color=ORANGE, mew=2, label=label)
-    ax.set(title="Against one riichi, turns 6 to 15", xlabel="Chance of dealing in")
-    label_in_percent(ax.xaxis)
-    ax.legend(loc="lower right")
-    return picture
-
-
-MAX_QUESTION = 999_999
-
-
-@functools.lru_cache(maxsize=8)
-def question(number: int) -> tuple[Position, dict[str, list[str]]]:
-    """A seat's first draw against a riichi, near enough to be tempted; and the true waits."""
-    for batch in itertools.count():
-        for game in play("riichi", "balanced", 4, seed=1000 * number + batch, record=True).games:
-            every = steps(game)
-            declared = next(
-                (n for n, step in enumerate(every) if step.move == "riichi"), len(every)
-            )
-            for n in [n for n in range(declared, len(every)) if every[n].move == "draw"][:3]:
-                seen = position_at(game, n)
-                free = seen.seat not in seen.riichi and "win" not in seen.options
-                if free and seen.left >= 8 and shanten(seen.hand) <= 1:
-                    masks = {s: int(position_at(game, n, s).own["waits"]) for s in seen.riichi}
-                    return seen, {s: [NAMES[k] for k in kinds_in(m)] for s, m in masks.items()}
-    raise AssertionError
-
-
-def _marked(number: int, discard: str | None) -> list[Any]:
-    seen, waits = question(number)
-    if discard not in seen.discards:
-        return [plot_position(seen), "Which tile do you let go?"]
-    advice = advise(seen)
-    values = advice.frame.ev
-    lost = values.max() - values[discard]
-    verdict = "The model agrees." if lost < 0.5 else f"The model's choice is {amount(lost)} better."
-    truth = " ".join(f"{seat} was waiting on {', '.join(tiles)}." for seat, tiles in waits.items())
-    yours = [] if discard == values.index[0] else [f"Yours: {advice.explain(discard)}"]
-    return [plot_position(seen), f"{verdict} {truth}", *yours, advice]
-
-
-def quiz(first: int | None = None) -> Explorer:
-    """Questions from hands played on the spot. A number always gives the same question."""
-    first = (
-        random.randrange(10_000) if first is None else whole_number(first, "first", 0, MAX_QUESTION)
-    )
-    number = widgets.BoundedIntText(first, 0, MAX_QUESTION, description="Question")
-    number.layout = {"width": "160px", "margin": "2px 16px 2px 2px"}
-    number.style.description_width = "initial"
-    discard = menu("Your discard", [], None)
-
-    def ask(_: Any = None) -> None:
-        names = question(number.value)[0].discards
-        discard.index = None
-        discard.options = [("choose…", ""), *((f"{describe(n)} ({n})", n) for n in names)]
-        discard.index = 0
-
-    ask()
-    number.observe(ask, "value")
-    explorer = Explorer(_marked, number=number, discard=discard)
-    button = widgets.Button(description="Next question")
-    button.add_class("mj-once")
-    button.on_click(lambda _: setattr(number, "value", (number.value + 1) % (MAX_QUESTION + 1)))
-    explorer.children[0].children += (button,)
-    return explorer
-
-
-FIGURES = {
-    "08-belief": plot_belief,
-    "08-reliability": plot_reliability,
-    "08-published-rates": plot_published,
-    "08-push-or-fold": plot_boundary,
-}
-
-
 # The exercises' checks
-
-
-@exercise("count the unseen 7s times the unseen 8s, before and after.")
-def check_wall(share: Answer) -> str:
-    mistakes = {3 / 4: "That is the share that is gone.", 4: "Divide by the 16 ways before."}
-    expect_number(share, 1 * 4 / (4 * 4), mistakes=mistakes)
-    return "Three 8s in view leave a quarter of the ways, and the fourth leaves none."
-
-
-@exercise("write the net value of pushing, and set it equal to that of folding.")
-def check_break_even(win: Answer) -> str:
-    right = (0.16 * 5200 - 500) / 3900
-    mistakes = {
-        0.16 * 5200 / 3900: "That takes folding to be free.",
-        (0.16 * 5200 + 500) / 3900: "Folding loses 500, so its value is −500.",
-    }
-    expect_number(win, right, 0.01, mistakes)
-    return f"Winning {right:.1%} of the time is enough, because folding is not free."
 
 
 @exercise("list the shapes that wait on a 4, and strike out those that also wait on a 1 or a 7.")
@@ -254,11 +136,21 @@ def check_double_suji(held: Answer) -> str:
     return "Suji rules out only the two-sided waits. That is why a closed wait makes a good trap."
 
 
-# Saved copies of the released notebook call this one.
+@exercise("a tile is safe once every shape that waits on it also waits on a discard, or is gone.")
+def check_kabe(rank: Answer) -> str:
+    expect(rank != 3, "No shape that waits on a 3 holds one.")
+    expect(rank != 1, "That stops 1-2, but they could still hold 2-4.")
+    expect(rank != 4, "That stops 2-4, but they could still hold 1-2.")
+    expect(rank == 2, "Give the one rank that is in every shape still waiting on the 3.")
+    return "Suji removes 4-5, and the kabe removes both 1-2 and 2-4."
 
 
-@exercise("danger(seen).frame has a column called cost.")
-def check_dearest(name: Answer) -> str:
-    right = danger(facing("closed", 2, 11, riichi=2)).frame.cost.idxmax()
-    expect(tile(name) == right, f"Some tile costs more than the {tile(name)}.")
-    return "It is a middle tile that neither river says anything about."
+@exercise("a lone tile n is the shape (n,), and it waits on {n}.")
+def check_lone_tiles(shapes: Answer) -> str:
+    expect(isinstance(shapes, Mapping), "Give a dict from the tiles held to their waits.")
+    for rank in range(1, 10):
+        expect((rank,) in shapes, f"The shape ({rank},) is missing.")
+        expect(shapes[rank,] == {rank}, f"A lone {rank} waits on its twin, and on nothing else.")
+    expect((2, 3) in shapes, "Keep the old shapes too.")
+    expect_number(len(shapes), 24, 0)
+    return "Now neither suji nor kabe makes a tile quite safe: try belief([6], [2] * 4, more)[3]."

@@ -1,23 +1,32 @@
-"""Notebook 02: scales as curves, and as tables of points and steps."""
+"""Chapter 3: scoring scales as curves."""
 
 import dataclasses
 import itertools
 import math
 import re
+from typing import Any
 
-import pandas as pd
 from matplotlib.axes import Axes
 
 from mjbook.exercises import Answer, exercise, expect, expect_number
-from mjlab.balance.scales import SCALES, Scale, scale
-from mjlab.show.explorer import Explorer, menu, slider, text
-from mjlab.show.style import BLUE, COLOURS, GREY, MARKERS, Picture, label_in_words, styled
+from mjlab import scale
+from mjlab.show import (
+    BLUE,
+    COLOURS,
+    GREY,
+    MARKERS,
+    Explorer,
+    Picture,
+    label_in_words,
+    menu,
+    slider,
+    styled,
+    text,
+)
 
-
-def side_by_side() -> pd.DataFrame:
-    """The five scales: each tier's points, and the step up from the tier below."""
-    frames = {each.name: each.frame.astype(str) for each in SCALES.values()}
-    return pd.concat(frames, axis=1).fillna("")
+SCALES = {
+    name: scale(name) for name in ("multiplicative", "old_style", "qingzhang", "mcr", "zung_jung")
+}
 
 
 def _tiers(axes: Axes) -> None:
@@ -43,7 +52,7 @@ def plot_scales() -> Picture:
 
 
 @styled
-def plot_scale(yours: Scale, beside: str = "mcr") -> Picture:
+def plot_scale(yours: Any, beside: str = "mcr") -> Picture:
     other = scale(beside)
     picture = Picture(f"{yours.name} beside {other.name}.", 9, 3.8)
     axes = picture.subplots()
@@ -81,9 +90,6 @@ def explore_scale() -> Explorer:
         tiers=slider("Tiers", range(2, 25), 11),
         beside=menu("Beside", [(each.name, key) for key, each in SCALES.items()], "qingzhang"),
     )
-
-
-FIGURES = {"02-five-scales": plot_scales}
 
 
 # The exercises' checks

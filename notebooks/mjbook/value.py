@@ -1,61 +1,61 @@
-"""Notebook 07: what each discard is worth, and the model beside play."""
+"""Chapter 7: what each discard is worth to a hand that is played alone."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from mjbook.exercises import Answer, attempted, exercise, expect, expect_number
-from mjlab.decisions.advice.advising import advise
-from mjlab.decisions.advice.verdict import Advice
-from mjlab.hands.tiles import in_order
-from mjlab.rules.rulesets import ruleset
-from mjlab.runs.display import amount, counted
-from mjlab.runs.intervals import Z
-from mjlab.show.explorer import Explorer, menu, slider, text
-from mjlab.show.picker import TilePicker
-from mjlab.show.style import (
+from mjlab import Hand, advise, ruleset
+from mjlab.hands.tiles import kind
+from mjlab.rules.rulesets import SHIPPED
+from mjlab.show import (
     BLUE,
-    GREY,
-    INK,
     MARKERS,
-    ORANGE,
     SKY,
+    Explorer,
     Picture,
+    TilePicker,
+    draw_tiles,
     label_in_percent,
+    menu,
+    slider,
     styled,
+    text,
 )
-from mjlab.show.tiles import draw_tiles
-from mjlab.studies.solo import PUBLISHED_HANDS, PUBLISHED_WINS, SOLO, Solo
 
-TITLES = {"ready": "Chance to be ready", "win": "Chance to win", "gain": "Expected gain"}
+TITLES = {"win": "Chance to win", "gain": "Expected gain"}
+TURNS = 18
 
 
 def _written(column: str, value: float) -> str:
-    return amount(value) if column == "gain" else f"{value:.1%}"
+    if column == "win":
+        return f"{value:.1%}"
+    return f"{value:,.0f}" if value >= 100 else f"{value:.1f}"
 
 
 @styled
-def plot_discards(advice: Advice) -> Picture:
+def plot_discards(advice: Any) -> Picture:
+    """A bar for each row of the advice, in the order of the hand. Each chart's tallest is dark."""
     frame, held = advice.frame, advice.position.hand
-    kongs = [name for name in frame.index if name.startswith("kong")]
-    names = [*in_order(frame.index.drop(kongs)), *kongs]
-    picture = Picture(f"The value of each discard from {held}. {advice.explain()}", 10, 4.8)
-    picture.suptitle(f"{held}, {counted(advice.draws, 'draw')} left")
+    names = sorted(frame.index, key=lambda name: (name.startswith("kong"), kind(name[-2:])))
+    result = f"{frame.win.idxmax()} wins most often, and {frame.gain.idxmax()} gains the most"
+    picture = Picture(f"Of the discards from {held}, {result}.", 10, 4.8)
+    picture.suptitle(f"{held}, draws left: {advice.draws}")
     *axes, row = picture.subplots(3, height_ratios=[3, 3, 1.5])
     places, width = np.arange(len(names)), 0.05 * len(names)
-    colours = [BLUE if name == frame.index[0] else SKY for name in names]
-    for ax, column in zip(axes, ("win", "gain")):
+    for ax, column in zip(axes, TITLES):
         values = frame.loc[names, column]
+        colours = np.where(np.isclose(values, values.max()), BLUE, SKY)
         bars = ax.bar(places, values, 0.7, color=colours)
-        labels = ax.bar_label(bars, [_written(column, value) for value in values], size=11)
-        labels[names.index(frame.index[0])].set_weight("bold")
+        ax.bar_label(bars, [_written(column, value) for value in values], size=11)
         ax.set(title=TITLES[column], xticks=[], yticks=[], ylim=(0, 1.2 * values.max() or 1))
         ax.spines["left"].set_visible(False)
     draw_tiles(row, [name[-2:] for name in names], places, 0, width=width)
-    for name in kongs:
-        row.text(names.index(name), -0.75 * width, "kong", ha="center", va="top", size=11)
+    for place, name in enumerate(names):
+        if name.startswith("kong"):
+            row.text(place, -0.75 * width, "kong", ha="center", va="top", size=11)
     row.set(ylim=(-0.75 * width, 0.75 * width))
     row.set_axis_off()
     for ax in (*axes, row):
@@ -64,88 +64,29 @@ def plot_discards(advice: Advice) -> Picture:
 
 
 @styled
-def plot_draws(hand: str, discards: Sequence[str], most: int = 17) -> Picture:
-    """Each panel plays on for its own column."""
-    picture = Picture(f"Discarding {' or '.join(discards)} from {hand}, by draws left", 10, 4)
-    draws = range(1, most + 1)
-    for ax, column in zip(picture.subplots(1, 2), ("win", "gain")):
-        found = pd.DataFrame(advise(hand, draws=n, objective=column).frame[column] for n in draws)
-        for name, marker in zip(discards, MARKERS):
-            ax.plot(draws, found[name], marker=marker, markersize=5, label=f"Discard {name}")
-        ax.set(title=f"{TITLES[column]}, playing for it", xlabel="Draws left", xticks=draws[::2])
-    label_in_percent(picture.axes[0].yaxis)
-    picture.axes[0].legend()
+def plot_draws(chances: pd.DataFrame, gains: pd.DataFrame, title: str) -> Picture:
+    """Each frame has a row for each number of draws, and a column for each discard."""
+    picture = Picture(f"{title}.", 10, 4.2)
+    picture.suptitle(title)
+    axes = picture.subplots(1, 2)
+    for ax, frame, label in zip(axes, (chances, gains), TITLES.values()):
+        for name, marker in zip(frame, MARKERS):
+            ax.plot(frame[name], marker=marker, markersize=5, label=f"Discard {name}")
+        ax.set(title=label, xlabel="Draws left", xticks=frame.index[::2])
+    label_in_percent(axes[0].yaxis)
+    axes[0].legend(frameon=True)
     return picture
 
 
-def beside(solo: Solo, turn: int = 1) -> pd.DataFrame:
-    """Predicted and played by shanten, written out with 95% margins. Small groups are left out."""
-    found = solo.calibration(turn)
-    found = found[found["hands"] >= 50]
-    found = found.drop("all") if found["hands"].nunique() == 1 else found
-    cells = {("hands", ""): found["hands"].tolist()}
-    for column in TITLES:
-        said, played, error = found[column].to_numpy().T
-        cells[column, "predicted"] = [_written(column, value) for value in said]
-        cells[column, "played"] = [
-            _written(column, value) + (f" ± {_written(column, margin)}" if margin else "")
-            for value, margin in zip(played, Z * error)
-        ]
-    return pd.DataFrame(cells, found.index)
-
-
-@styled
-def plot_calibration(solo: Solo, turns: Sequence[int] = (1, 9)) -> Picture:
-    picture = Picture("Predicted and played chances and gain, by turn and shanten", 10, 6)
-    picture.suptitle("The advice's predictions beside what came of them")
-    rows = picture.subplots(len(turns), 3, sharex=True, squeeze=False)
-    for axes, turn in zip(rows, turns):
-        found = solo.calibration(turn).drop("all")
-        found = found[found["hands"] >= 50]
-        places = found.index.astype(int)
-        axes[0].set_ylabel(f"From turn {turn}")
-        for ax, column in zip(axes, TITLES):
-            said, played, error = found[column].to_numpy().T
-            ax.bar(places, said, 0.7, color=SKY, label="Predicted")
-            ax.errorbar(places, played, Z * error, fmt="o", color=INK, label="Played, 95%")
-            ax.set(title=TITLES[column] * (turn == turns[0]), xticks=range(6))
-            if column != "gain":
-                label_in_percent(ax.yaxis)
-    rows[-1, 1].set_xlabel("Shanten at that turn (0 is ready)")
-    rows[-1, 2].legend()
-    return picture
-
-
-@styled
-def plot_solo(solo: Solo) -> Picture:
-    picture = Picture(f"Hands won by each turn, beside the published figures. {solo}", 9, 4.6)
-    picture.suptitle("Played alone, with no calls")
-    ax, wins = picture.subplots(), solo.wins
-    ax.fill_between(wins.index, wins.low, wins.high, color=GREY, alpha=0.25, linewidth=0)
-    ax.plot(wins.rate, label=f"Playing to win: {solo.hands:,} hands, with its 95% band")
-    shares = [won / PUBLISHED_HANDS for won in PUBLISHED_WINS.values()]
-    label = f"Published, playing for score: {PUBLISHED_HANDS:,} hands"
-    ax.plot(list(PUBLISHED_WINS), shares, "s", color=ORANGE, label=label)
-    ax.set(xlabel="Turn", ylabel="Hands won so far", xticks=[1, *range(3, 19, 3)])
-    ax.set_yticks(np.arange(0, wins.high.max() + 0.01, 0.05))
-    label_in_percent(ax.yaxis)
-    ax.legend()
-    return picture
-
-
-EXAMPLE = "12345689m 67p 2399s"
-RULES = ("riichi", "zung_jung", "mcr", "hong_kong", "qingzhang", "classical", "taiwanese")
-TURNS = 18
-
-
-def explore_value(hand: str = EXAMPLE) -> Explorer:
-    picker = TilePicker("Hand", hand)
+def explore_value(start: str | Hand) -> Explorer:
+    """Any hand's discards, by turn, rule set and aim."""
+    picker = TilePicker("Hand", str(start))
 
     def answer(hand: str, turn: int, rules: str, objective: str, indicators: str) -> Any:
-        size = 3 * int(ruleset(rules).record["sets"]) + 2
-        if missing := size - picker.size:
-            mend = f"Add {missing}" if missing > 0 else f"Remove {-missing}"
-            return f"{mend}: under these rules you discard from {size} tiles."
+        size = 3 * ruleset(rules).settings["sets"] + 2
+        if missing := size - len(picker.loose) - 3 * len(picker.melds):
+            fix = f"Add {missing}" if missing > 0 else f"Remove {-missing}"
+            return f"{fix}: under these rules you discard from {size} tiles."
         advice = advise(hand, rules, draws=TURNS - turn, indicators=indicators, objective=objective)
         return [plot_discards(advice), advice]
 
@@ -153,17 +94,10 @@ def explore_value(hand: str = EXAMPLE) -> Explorer:
         answer,
         hand=picker,
         turn=slider("Turn", range(1, TURNS), 6),
-        rules=menu("Rules", [(ruleset(name).name, name) for name in RULES], "riichi"),
+        rules=menu("Rules", [(ruleset(name).name, name) for name in SHIPPED], "riichi"),
         objective=menu("Aim", [("Expected gain", "gain"), ("Chance to win", "win")], "gain"),
         indicators=text("Dora indicators", "", 200),
     )
-
-
-FIGURES = {
-    "07-every-discard": lambda: plot_discards(advise(EXAMPLE, draws=12)),
-    "07-predicted-and-played": lambda: plot_calibration(SOLO.load()),
-    "07-played-alone": lambda: plot_solo(SOLO.load()),
-}
 
 
 # The exercises' checks

@@ -1,35 +1,30 @@
-"""A table of a rule set's values, with the pairs that they over-reward."""
+"""A box for each of a rule set's values, above the pairs of patterns that they overpay."""
 
-from itertools import compress
+import re
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from mjbook.house_file import rewrite
-from mjbook.pairs import IMPLIED, OVER, Overlaps
-from mjlab.balance.audit import audit
-from mjlab.rules.rulesets import Rules, RuleSet, ruleset
-from mjlab.rules.schema import MAX_VALUE
-from mjlab.runs.inputs import whole_number
-from mjlab.show.explorer import Explorer, text
+from mjbook.pairs import overpaid_pairs
+from mjlab import RuleSet, audit, ruleset
+from mjlab.show import Explorer, text
+
+HIGHEST = 1_000_000  # the most that a rule set allows a value to be
+WHOLE_NUMBER = re.compile(r"\d{1,7}|\d{1,3}(,\d{3}){1,2}", re.ASCII)
+OLD_PAIRS_SHOWN = 5
 
 
 class Editor(Explorer):
-    """`.rules` is the rule set as edited. Most edits are judged on the first overlaps."""
+    """Edits the rule set in a file, and saves each edit there. `.rules` is what the boxes hold."""
 
-    def __init__(
-        self, rules: RuleSet, unit: float | None, difficulty: str, path: Path | None
-    ) -> None:
-        self.start, self.difficulty, self.path = rules, difficulty, path
-        self.written = rules.values
-        self.overlaps = Overlaps(rules, difficulty)
-        self.faults = self._faults(rules)
-        suggested = audit(rules, unit=unit, difficulty=difficulty).patterns.suggested.dropna()
-        boxes = {}
-        for name, value in rules.values.items():
-            hint = f" ({suggested[name]:,.0f})" if name in suggested else ""
-            box = text(rules.entries[name].title + hint, str(value), 335)
+    def __init__(self, path: Path, unit: float | None = None) -> None:
+        self.path, self.start = path, ruleset(path)
+        self.written, self.first_pairs = self.start.values, overpaid_pairs(self.start)
+        table = audit(self.start, unit=unit, difficulty="offers").patterns
+        fair, boxes = table.warranted.dropna(), {}
+        for name, value in self.start.values.items():
+            hint = f" ({fair[name]:,.0f})" if name in fair else ""
+            box = text(table.title[name] + hint, str(value), 335)
             box.style.description_width = "255px"
             boxes[f"value_{name}"] = box  # a bare name might be one of Explorer's own arguments
         super().__init__(lambda **_: self._report(), **boxes)
@@ -39,77 +34,42 @@ class Editor(Explorer):
 
     @property
     def rules(self) -> RuleSet:
-        changes = {}
-        for name, before in self.start.values.items():
-            typed = self.controls[f"value_{name}"].value.strip()
-            try:
-                value = whole_number(typed, "a value", 0, MAX_VALUE)
-            except ValueError:
-                raise ValueError(
-                    f"{self.start.entries[name].title} needs a whole number from 0 to "
-                    f"{MAX_VALUE:,}, not {typed[:40]!r}. It started at {before}."
-                ) from None
-            if value != before:
-                changes[name] = {"value": value, "double": False}
-        return self.start.derive(name=self.start.name, patterns=changes)
+        values = {name: self._typed(name) for name in self.start.values}
+        return self.start.derive(name=self.start.name, patterns=_edits(self.start.values, values))
+
+    def _typed(self, name: str) -> int:
+        typed = self.controls[f"value_{name}"].value.strip()
+        if WHOLE_NUMBER.fullmatch(typed) and (value := int(typed.replace(",", ""))) <= HIGHEST:
+            return value
+        raise ValueError(
+            f"{self.start.frame.title[name]} needs a whole number from 0 to {HIGHEST:,}, "
+            f"not {typed[:40]!r}. It started at {self.start.values[name]}."
+        )
 
     def _save(self, rules: RuleSet) -> str:
         """Write only what was edited here, since the file may have been edited meanwhile."""
-        edits = {
-            name: {"value": value, "double": False}
-            for name, value in rules.values.items()
-            if value != self.written[name]
-        }
-        if not self.path or not edits:
+        edits = _edits(self.written, rules.values)
+        if not edits:
             return ""
         saved = ruleset(self.path)
         copy = rewrite(self.path, saved.derive(name=saved.name, patterns=edits))
         self.written = rules.values
         return f"Saved in {self.path}. " + (f"The earlier file is {copy}. " if copy else "")
 
-    def _faults(self, rules: RuleSet) -> dict[frozenset[str], Any]:
-        same = _roles(rules) == _roles(self.start)
-        overlaps = self.overlaps if same else Overlaps(rules, self.difficulty)
-        pairs = [pair for pair in overlaps.pairs(rules) if pair.verdict in (OVER, IMPLIED)]
-        pairs.sort(key=lambda pair: (pair.warranted - pair.together) * pair.frequency)
-        return {frozenset((pair.a, pair.b)): pair for pair in pairs}
-
     def _report(self) -> list[Any]:
         rules = self.rules
-        saved = self._save(rules)
-        faults = self._faults(rules)
-        new = [key for key in faults if key not in self.faults]
-        mended = len(self.faults.keys() - faults.keys())
-        rows = [
-            {
-                "Pair": " with ".join(rules.entries[name].title for name in (pair.a, pair.b)),
-                "Scores": f"{pair.together:,}",
-                "Warrants": f"{pair.warranted:,.1f}",
-                "One win in": f"{1 / pair.frequency:,.0f}",
-                "Note": ", ".join(
-                    compress(("new", IMPLIED), (key in new, pair.verdict == IMPLIED))
-                ),
-            }
-            for key, pair in sorted(faults.items(), key=lambda fault: fault[0] not in new)
-        ]
-        words = f"{saved}Over-rewarded pairs: {len(faults)} ({len(new)} new, {mended} mended)."
-        if not rows:
+        saved, pairs = self._save(rules), overpaid_pairs(rules)
+        new = [key for key in pairs.index if key not in self.first_pairs.index]
+        old = [key for key in pairs.index if key not in new]
+        fixed = len(self.first_pairs) - len(old)
+        words = f"{saved}Overpaid pairs: {len(pairs)} ({len(new)} new, {fixed} fixed)."
+        if pairs.empty:
             return [words]
-        table = pd.DataFrame(rows[: len(new) + 5], range(1, min(len(rows), len(new) + 5) + 1))
+        table = pairs.loc[new + old[:OLD_PAIRS_SHOWN]]
+        table.index = ["new" if key in new else "" for key in table.index]
         return [f"{words} Any new ones come first, then the worst of the rest.", table]
 
 
-def _roles(rules: RuleSet) -> list[tuple[bool, bool]]:
-    """Which patterns score at all, and which are limit hands: both decide what scores together."""
-    limit = int(rules.record["limit_hands_from"])
-    return [(value > 0, 0 < limit <= value) for value in rules.values.values()]
-
-
-def edit_values(
-    rules: Rules, *, unit: float | None = None, difficulty: str = "combinations"
-) -> Editor:
-    """A box for each value, labelled with the value that the law suggests.
-
-    Given a `Path`, it saves each edit in that file. `difficulty` is "combinations" or "offers".
-    """
-    return Editor(ruleset(rules), unit, difficulty, rules if isinstance(rules, Path) else None)
+def _edits(before: dict[str, int], after: dict[str, int]) -> dict[str, Any]:
+    """For `derive`. A value that was typed is the whole value, so it is no longer doubled."""
+    return {name: {"value": n, "double": False} for name, n in after.items() if n != before[name]}

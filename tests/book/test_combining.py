@@ -1,57 +1,94 @@
+from math import log2
+
+import numpy as np
+import pandas as pd
 import pytest
+from chapters import assert_checks, assert_explores
 
-from mjbook.pairs import IMPLIED, OVER, Overlaps
-from mjlab import audit
-from mjlab.show import combining
+from mjbook import combining
+from mjbook.studies import adding
+from mjlab import points, ruleset, score
+from mjlab.decisions.aims.tuned import constants_for
 
 
-@pytest.mark.parametrize("rules", ["zung_jung", "four_seas"])
-def test_verdicts_are_the_audits(rules):
-    found, pairs = audit(rules), Overlaps(rules).pairs()
-    assert len(found.pairs)
-    for verdict, table in (OVER, found.pairs), (IMPLIED, found.implied):
-        ours = {frozenset((p.a, p.b)): p.warranted for p in pairs if p.verdict == verdict}
-        least = table[["warranted", "warranted_by_b"]].min(axis=1)
-        assert ours == pytest.approx(dict(zip(map(frozenset, zip(table.a, table.b)), least)))
+def counts_as_scores(wins, a, b, both):
+    return {"A": a, "B": b, "added": a + b, "multiplied": wins, "fair": both}
+
+
+def explore_pair():
+    return combining.explore_pair(counts_as_scores)
 
 
 @pytest.mark.parametrize(
     ("a", "b", "words"),
     [
-        ("mixed_one_suit", "seven_pairs", "scores 70 and warrants 55.6: over-rewarded"),
         ("all_triplets", "mixed_one_suit", "97,251,840 combinations show both"),
-        ("all_triplets", "four_sequences", "No reading"),
-        ("big_three_dragons", "value_honor", "one implies the other"),
-        ("big_three_winds", "small_four_winds", "never scored together"),
+        ("all_triplets", "mixed_one_suit", "All Triplets 2,137,006,080.0"),
+        ("all_triplets", "four_sequences", "No hand shows both"),
     ],
 )
-def test_explorer_gives_each_verdict_after_bad_input(a, b, words):
-    explorer = combining.explore_pair()
+def test_the_explorer_answers_after_bad_input(a, b, words):
+    explorer = explore_pair()
     explorer.controls["a"].value = explorer.controls["b"].value
     assert "two different" in explorer.status.value
     explorer.controls["a"].value, explorer.controls["b"].value = a, b
-    assert words in explorer.out.value
-    assert not explorer.status.value
+    assert words in explorer.out.value and not explorer.status.value
 
 
-def test_checks_refuse_wrong_answers():
-    assert "too low" in combining.check_share(0.1).remark
-    assert combining.check_lift(100).outcome == "Not yet"
-    assert combining.check_fair(lambda higher, lower, share: share <= 0.1).outcome == "Not yet"
+def test_explorer():
+    assert_explores(explore_pair)
 
 
 @pytest.mark.parametrize(
-    ("a", "b", "words"),
+    ("tiles", "win", "cap", "added", "multiplied"),
     [
-        ("mixed_one_suit", "pure_one_suit", "No reading of any hand shows both"),
-        ("Nine-Tile Straight", "half flush", "scores 80"),
-        ("all_triplets", "three_concealed_pungs", "scores 60"),
-        ("all_triplets", "pinfu", "Zung Jung has no value for"),
-        ("all_triplets", "Final Draw", "depends on timing"),
-        ("all_triplets", "Chicken Hand", "never scores beside another"),
-        ("big_three_dragons", "value_honor", "scores 160"),
+        ("[111m] [333m] 555m 77m 44z", "4z", 128, 16, 64),
+        ("[111m] [333m] 555m 77m 44z", "4z", 32, 16, 32),
+        ("[111m] [333p] 555m 77m 44z", "4z", 128, 8, 8),
+        ("[111m] [333m] 555m 77m 99m", "9m", 128, 128, 128),
     ],
 )
-def test_any_two_patterns_get_a_picture_or_a_sentence(a, b, words):
-    picture = combining.plot_pair(a, b)
-    assert words in picture.alt and picture.png()
+def test_the_two_games_differ_only_in_how_patterns_combine(tiles, win, cap, added, multiplied):
+    games = [adding.game(way, cap) for way in adding.WAYS]
+    assert [score(tiles, win, game).gain for game in games] == [4 * added, 4 * multiplied]
+    assert constants_for(games[0]) == constants_for(games[1]) == constants_for(ruleset("hong_kong"))
+
+
+def test_a_match_is_decided_if_its_winner_changes_without_the_biggest_hand():
+    close = [[12, -4, -4, -4], [-4, 11, -4, -3], [-3, -3, 9, -3]]
+    clear = [[-1, 3, -1, -1]] * 3
+    found = adding.totals(np.array([close, clear]))
+    assert (found.decided.tolist(), found.taken.tolist()) == ([1, 0], [1, 0])
+
+
+def test_the_lucky_hand_is_paid_as_mcr_pays():
+    lucky = adding.with_lucky_hand(np.ones((2, 2, 4), int), 88)
+    assert lucky[:, 0].tolist() == [[288, -96, -96, -96], [112, -96, -8, -8]]
+    assert (lucky[:, 1] == 1).all()
+
+
+def test_checks():
+    wrongs = [(4, "pair's score"), (1, "higher"), (10, "difficulty")]
+    assert_checks(combining.check_independent, [2, 2.0], wrongs)
+    assert_checks(
+        combining.check_fair,
+        [lambda a, b, share: share <= 10 ** -log2(1 + b / a)],
+        [
+            (lambda a, b, share: share <= 0.1, "fair(40, 5"),
+            (lambda a, b, share: a + b <= b * points(1 / share), "gave"),
+        ],
+    )
+
+    def decided_on(worth):
+        return pd.Series({"mean": 0.3 if worth(13) < 2 * worth(4) else 0.6})
+
+    wrongs = [
+        (lambda fan: 2**fan, "decides 60%"),
+        (lambda fan: fan, "only 4.3"),
+        (lambda fan: min(2**fan, 64), "adds nothing"),
+    ]
+    assert_checks(
+        combining.check_scale,
+        [(lambda fan: fan + 100 * (fan > 3), decided_on)],
+        [((worth, decided_on), words) for worth, words in wrongs],
+    )

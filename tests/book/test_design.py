@@ -3,43 +3,41 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from chapters import assert_checks, assert_explores
 from sizes import size
 
-from mjlab import audit, ruleset
+from mjbook import design
+from mjlab import Pattern, difficulty, offers, points, ruleset, score
+from mjlab.chances.offers.given import which_offer
 from mjlab.cli.book.notebooks import execute
-from mjlab.rules.patterns import Pattern
-from mjlab.show import design
 
 
-def test_an_edit_is_judged_as_a_fresh_audit_would(tmp_path):
-    editor = design.edit_values("four_seas")
-    assert editor.rules == ruleset("four_seas")
-    assert "pairs: 1 (0 new, 0 mended)" in editor.out.value
-    editor.controls["value_mirrored_sequences"].value = " 5 "
-    assert "pairs: 0 (0 new, 1 mended)" in editor.out.value
-    reopened = ruleset(editor.rules.save(tmp_path / "ours.toml"))
-    assert reopened.values["mirrored_sequences"] == 5
-    assert audit(reopened).pairs.empty
+@pytest.fixture
+def edit(tmp_path):
+    return lambda rules: design.Editor(ruleset(rules).save(tmp_path / "ours.toml"))
 
 
-def test_a_new_fault_is_named():
-    editor = design.edit_values("zung_jung")
-    editor.controls["value_all_triplets"].value = "100"
-    assert "<td>new" in editor.out.value
+def test_an_edit_is_saved_and_judged(edit):
+    editor = edit("zung_jung")
+    assert editor.rules == ruleset("zung_jung") and "(0 new, 0 fixed)" in editor.out.value
+    editor.controls["value_all_triplets"].value = " 100 "
+    assert ruleset(editor.path).values["all_triplets"] == 100
+    assert "<th>new" in editor.out.value and "with All Triplets" in editor.out.value
+    editor.controls["value_all_triplets"].value = "0"
+    assert "All Triplets" not in editor.out.value
+    assert re.search(r"\(0 new, [1-9]\d* fixed\)", editor.out.value)
 
 
-@pytest.mark.parametrize("typed", ["", "ten", "-5", "2.5", "1000001", "9" * 5000, "<b>"])
-def test_a_bad_value_is_reported_in_place_and_loses_no_edit(typed):
-    editor = design.edit_values("four_seas")
-    editor.controls["value_half_straight_twice"].value = "1,000"
+@pytest.mark.parametrize("typed", ["", "ten", "-5", "2.5", "2,5", "1000001", "9" * 5000, "<b>"])
+def test_a_bad_value_is_reported_in_place_and_loses_no_edit(typed, edit):
+    editor = edit("four_seas")
     editor.controls["value_mirrored_sequences"].value = typed
+    editor.controls["value_half_straight_twice"].value = "1,000"
     assert "Mirrored Sequences needs a whole number" in editor.status.value
     assert "<b>" not in editor.status.value
-    with pytest.raises(ValueError, match="whole number"):
-        editor.rules.text()
     editor.controls["value_mirrored_sequences"].value = "0"
-    assert not editor.status.value
-    assert editor.rules.values["half_straight_twice"] == 1000
+    assert not editor.status.value and "pairs: 0" in editor.out.value
+    assert ruleset(editor.path).values["half_straight_twice"] == 1000
 
 
 def test_scoring_follows_the_picker():
@@ -52,20 +50,63 @@ def test_scoring_follows_the_picker():
     for text, words in ("123m", "Add 10 more"), ("147m 147p 147s 1234z", "No one tile"):
         explorer.controls["tiles"].value = text
         assert words in explorer.out.value
+    assert_explores(lambda: design.explore_score(rules, "123789m 12378p 55s"))
 
 
-def test_checks_refuse_wrong_answers():
-    assert "too few" in design.check_pattern(Pattern("ends", "hand.tiles.only('19')")).remark
-    assert "too low" in design.check_price(1).remark
-    assert "All Triplets" in design.check_house(ruleset("zung_jung").derive(minimum=10)).remark
+@pytest.mark.parametrize("name", ["concealed_self_draw", "melded_hand", "big_three_dragons"])
+def test_examples_score_their_pattern(name):
+    rules = ruleset("mcr")
+    examples = design.offered_examples(rules.patterns[name], rules, 3)
+    assert len({one.before for one in examples}) == 3
+    for one in examples:
+        assert name in score(one.before, one.win, rules, self_draw=one.self_draw).patterns
 
 
-@pytest.mark.parametrize("value", [0, 320])
-def test_a_pattern_that_stops_being_free_or_a_limit_hand_is_counted_again(value):
-    rules = ruleset("four_seas").derive(limit=320, patterns={"mirrored_sequences": value})
-    editor = design.edit_values(rules)
-    editor.controls["value_mirrored_sequences"].value = "40"
-    assert "pairs: 1 (1 new, 0 mended)" in editor.out.value
+def test_walls_are_given_only_for_a_pattern_that_was_found():
+    never = Pattern("never", "hand.chows.count > 4")
+    found = offers("all_simples", never)
+    walls = found.walls("all_simples", 5)
+    assert which_offer(walls, "all_simples").tolist() == [True] * 5
+    for name, n, words in ("never", 1, "no winning"), ("x", 1, "pattern"), ("all_simples", 0, "n "):
+        with pytest.raises(ValueError, match=words):
+            found.walls(name, n)
+
+
+@pytest.mark.parametrize(("value", "excludes"), [(130, ("value_honor",)), (20, ())])
+def test_an_exclusion_is_added_only_if_it_lowers_no_score(value, excludes):
+    base = ruleset("zung_jung")
+    others = dict.fromkeys(base.values.keys() - {"value_honor", "big_three_dragons"})
+    rules = base.derive(patterns=others | {"big_three_dragons": {"value": value, "excludes": []}})
+    found = design.with_exclusions(base.patterns["big_three_dragons"], rules)
+    assert found.entries["big_three_dragons"].excludes == excludes
+
+
+def test_checks():
+    assert_checks(
+        design.check_pattern,
+        [Pattern("odd", "hand.tiles.only('suited') & ~(hand.tiles & '2468')")],
+        [
+            (Pattern("odd", "hand.tiles.only('13579 honors')"), "too many"),
+            (Pattern("odd", "hand.standard & hand.tiles.only('13579')"), "too few"),
+            (lambda hand: hand.tiles.only("13579"), "@pattern"),
+        ],
+    )
+    rarer = difficulty(ODD, "offers") / difficulty(ODD, "offers", shapes="zung_jung")
+    wrongs = [(rarer, "apply the law"), (1 / points(rarer), "worth more")]
+    assert_checks(design.check_shapes, [round(points(rarer), 2)], wrongs)
+
+    def house(minimum=10, **entry):
+        return ruleset("zung_jung").derive(minimum=minimum, patterns={ODD: entry})
+
+    assert_checks(
+        design.check_house,
+        [house(value=100, excludes=["All Triplets"])],
+        [
+            (house(value=100), "still scores All Triplets"),
+            (house(0, value=100, excludes=["all_triplets"]), "minimum is 0"),
+            (house(value=80, excludes=["all_triplets"]), "scores 80"),
+        ],
+    )
 
 
 TWINS = Pattern("twins", "hand.chows.has('1a 1a')")
@@ -74,8 +115,8 @@ ODD = Pattern("odd", "hand.tiles.only('13579')")
 
 def run_all(pattern, path):
     """What the notebook's cells do with the file."""
-    house = ruleset("zung_jung").derive(name="House", patterns={pattern: 10})
-    return design.edit_values(design.save_pattern(pattern, house, path))
+    house = ruleset("four_seas").derive(name="House", patterns={pattern: 10})
+    return design.Editor(design.save_pattern(pattern, house, path))
 
 
 def test_an_edit_outlives_run_all_and_a_second_pattern(tmp_path):
@@ -132,4 +173,4 @@ def test_the_notebook_follows_the_readers_pattern(name, tmp_path):
     assert re.search(rf"\d+  {title}", text) or name == "very_last"  # the example scores it
     assert (f"{title} replaces All Sequences" in text) == (name == "low_chows")
     assert (f"{title} replaces Seven Pairs" in text) == (name == "plain_pairs")
-    assert ("2,064,483,720 combinations" in text) == (name == "all_odd")
+    assert (f"{title}: 2,064,483,720" in text) == (name == "all_odd")

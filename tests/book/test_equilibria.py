@@ -1,25 +1,34 @@
-from itertools import product
-
 import numpy as np
+import pandas as pd
 import pytest
+from chapters import assert_checks
 from sizes import size
 
+from mjbook import equilibria as show
+from mjbook.duel import Table, plot_board
 from mjlab.decisions.cfr import solve
 from mjlab.decisions.miniature import Miniature
-from mjlab.show import equilibria as show
 
 
-def test_hands_played_by_clicking_average_what_was_worked_out():
+def test_hands_played_out_average_what_was_worked_out():
     """Always the lowest tile: the mean score is the exact gain, and so is what is given away."""
     solved = solve(Miniature(4, 3, 3))
-    game, duel, hands = solved.game, show.Duel(solved, seed=1), size(400, 2000)
+    game, table, hands = solved.game, Table(solved, seed=1), size(400, 2000)
     lowest = [game.best_of(turn * 0 - np.arange(game.ranks)[:, None]) for turn in game.claims]
     exact = game.gain(lowest, solved.strategy)
-    while len(duel.gains) < hands:
-        assert ("hidden" in duel.board.value) != duel.over
+    while len(table.gains) < hands:
+        table.deal() if table.over else table.discard(table.choices[0])
+    assert np.mean(table.gains) == pytest.approx(exact, abs=3 * np.std(table.gains) / hands**0.5)
+    assert table.given_away / hands == pytest.approx(-exact, rel=0.3)
+
+
+def test_a_duel_is_played_by_clicking_and_hides_the_other_hand_until_the_end():
+    duel = show.Duel(solve(Miniature(4, 3, 3)), seed=1)
+    while len(duel.table.gains) < 4:
+        assert ("Its hand: hidden" in duel.out.value) != duel.table.over
         duel.buttons[0].click()
-    assert np.mean(duel.gains) == pytest.approx(exact, abs=3 * np.std(duel.gains) / hands**0.5)
-    assert duel.given_away / hands == pytest.approx(-exact, rel=0.3)
+        assert not duel.status.value
+    assert "Hands finished: 4." in duel.out.value
     assert [button.description for button in duel.buttons] == ["Next hand", "", ""]
 
 
@@ -28,19 +37,32 @@ def test_a_duel_needs_a_solution():
         show.Duel(Miniature())
 
 
-def test_the_standoff_explorer_answers_each_choice():
-    explorer = show.explore_standoff()
-    aim, riichi, push = explorer.controls.values()
-    for choice in product(aim.options[:2], riichi.options, push.options):
-        aim.value, riichi.value, push.value = choice
-        assert not explorer.status.value
-        assert "NaN" not in explorer.out.value
-    aim.value, riichi.value, push.value = "points", "equilibrium", "equilibrium"
-    assert explorer.out.value.count("would gain 0.") == 2
-
-
 def test_a_win_that_furiten_bars_is_explained():
-    duel = show.Duel(solve(Miniature(4, 3, 4)), seed=1)
-    duel.starter, duel.river, duel.hands = 1, [2, 0, 0], [[1, 2, 2], [0, 1]]
-    duel._let_go(2)  # it holds 12 and has discarded a 3
-    assert "A draw. Furiten barred its win on the 3." in duel.board.value
+    table = Table(solve(Miniature(4, 3, 4)), seed=1)
+    table.starter, table.river, table.hands = 1, [3, 1, 1], [[2, 3, 3], [1, 2]]
+    table._let_go(3)  # it holds 12 and has discarded a 3
+    assert table.news == "A draw. Furiten barred its win on the 3."
+    assert "Its hand: [1, 2]. Its discards: [3, 1]." in plot_board(table).alt
+
+
+def test_only_a_mixed_hand_is_marked_with_its_chances():
+    strategy = {(1, 1, 2): pd.Series({1: 1.0, 2: 0.0}), (2, 2, 3): pd.Series({2: 0.6, 3: 0.4})}
+    (ax,) = show.plot_strategy(strategy, "Two hands").axes
+    assert len(ax.patches) == 1
+    assert [text.get_text() for text in ax.texts] == ["60%", "40%"]
+
+
+def test_the_checks():
+    large, usual = (solve(Miniature(4, 3, 2, pung)).value for pung in (9, 3))
+    wrongs = [(usual, "pays 3"), (-large, "other seat")]
+    assert_checks(show.check_large_pung, [large, 1.1 * large], wrongs)
+
+    turns = solve(Miniature(furiten=False)).frame
+    wrongs = [(turns.deals_in.sum(), "less often"), (turns.deals_in.mean(), "share of discards")]
+    assert_checks(show.check_deal_ins, [round(turns.reached @ turns.deals_in, 3)], wrongs)
+
+    solved = solve()
+    game, greedy = solved.game, solved.game.greedy()
+    greedys = game.gain(greedy, solved.strategy)
+    wrongs = [(greedys, "greedy player's"), (game.exploitability(greedy), "best reply's")]
+    assert_checks(show.check_greedy, [-greedys], wrongs)

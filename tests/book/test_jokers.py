@@ -1,5 +1,7 @@
+from chapters import assert_checks, assert_explores
+
+from mjbook import jokers as show
 from mjlab import card
-from mjlab.show import jokers as show
 
 
 def test_explorer_follows_the_hand_and_reports_a_bad_one():
@@ -10,9 +12,26 @@ def test_explorer_follows_the_hand_and_reports_a_bad_one():
     assert "&#x27;&lt;&#x27; is not a tile" in explorer.status.value and not explorer.out.value
 
 
-def test_checks_turn_down_wrong_answers():
-    verdicts = show.check_dealt(13 * 8 / 152), show.check_weathervane(1535), show.check_line(card())
-    assert [verdict.outcome for verdict in verdicts] == ["Not yet"] * 3
+def test_the_explorer_keeps_nothing_from_earlier_clicks():
+    assert_explores(lambda: show.explore_hand(card(), "2234m 45p 77s 1z FF JJ"))
+
+
+def test_the_checks(tmp_path):
+    assert_checks(
+        show.check_dealt,
+        [0.5198],
+        [
+            (52, "percentage"),
+            (13 * 8 / 152, "mean"),
+            (0.48, "none"),
+            (1 - (18 / 19) ** 13, "fewer"),
+        ],
+    )
+    assert_checks(show.check_weathervane, [4 * 4 * 6 * 4 * 4], [(23, "Multiply"), (1535, "low")])
+    (tmp_path / "own.toml").write_text('[lines]\nmine = "NEWS 123456789a F"')
+    assert_checks(
+        show.check_line, [card(tmp_path / "own.toml")], [(card(), "raise"), ("FF", "card(path)")]
+    )
 
 
 def test_a_quint_and_a_name_with_dollars_are_drawn(tmp_path):

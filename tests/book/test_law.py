@@ -1,64 +1,48 @@
-import pytest
+from math import log2, log10
 
-from mjlab import audit, ruleset
-from mjlab.rules.rulesets import SHIPPED
-from mjlab.show import points as show
+import pandas as pd
+import pytest
+from chapters import assert_checks, assert_explores
+
+from mjbook import law
+from mjlab import audit
+
+HARD = pd.Series({"any_pung": 10.0, "rarest_of_all": 1e8})
 
 
 def test_the_law_is_drawn_through_the_essays_seven_points():
-    marks = show.plot_law().axes[0].lines[1].get_xydata()
+    marks = law.plot_law().axes[0].lines[1].get_xydata()
     assert marks.ravel() == pytest.approx([x for n in range(1, 8) for x in (10**n, 2**n)])
 
 
-def test_a_score_above_128_is_shown_even_when_a_scale_cuts_it():
-    assert "Four Identical Sequences 733." in show.plot_prices().alt
-    assert "Four Identical Sequences 88 (from 732.9)" in show.plot_prices(scale="mcr").alt
+def test_a_price_follows_the_law_given_and_shows_what_a_scale_cut():
+    assert "Any Pung 3; Rarest Of All 6,561." in law.plot_prices(HARD, base=3).alt
+    assert "Rarest Of All 88 (from 256.0)" in law.plot_prices(HARD, scale="mcr").alt
 
 
-def test_every_rule_set_that_can_be_counted_is_plotted():
-    assert {name for name in SHIPPED if ruleset(name).settings["sets"] == 4} <= set(show.RULES)
+def test_panels_share_their_axes_and_hold_every_pattern():
+    names = "zung_jung", "taiwanese"
+    panels = law.plot_rules(names).axes
+    assert panels[0].viewLim.bounds == panels[1].viewLim.bounds
+    for axes, name in zip(panels, names):
+        dots = axes.lines[0].get_xydata()
+        assert len(dots) == audit(name, difficulty="offers").patterns.difficulty.count()
+        assert all(axes.viewLim.contains(*dot) for dot in dots)
 
 
-@pytest.mark.parametrize("by", ["combinations", "tenhou"])
-def test_the_outliers_named_are_the_furthest_from_the_law(by):
-    table = audit("zung_jung", difficulty=by).patterns
-    text = "\n".join(text.get_text() for text in show.plot_rules("zung_jung", by).axes[0].texts)
-    assert f"{table.ratio.max():.2g} × the law" in text
-    assert f"{table.ratio.min():.2g} × the law" in text
+def test_a_pattern_at_the_top_value_is_not_named_as_an_outlier():
+    table = audit("zung_jung", difficulty="offers").patterns
+    named = {text.get_text() for text in law.plot_rules(["zung_jung"]).axes[0].texts}
+    assert named and not named & set(table.title[table.points == table.points.max()])
 
 
-@pytest.mark.parametrize("by", ["combinations", "calls", "tenhou"])
-def test_no_pattern_falls_outside_its_panel(by):
-    for rules in show.RULES:
-        (axes,) = show.plot_rules(rules, by).axes
-        dots = [dot for line in axes.lines[:2] for dot in line.get_xydata()]
-        assert dots and all(axes.viewLim.contains(*dot) for dot in dots)
+def test_explorers():
+    assert_explores(lambda: law.explore_law(HARD))
+    assert_explores(law.explore_rules)
 
 
-@pytest.mark.parametrize(
-    ("explore", "ends"),
-    [
-        (show.explore_law, {"base": 3, "per": 4, "anchor": 0.01, "scale": "mcr", "by": "tenhou"}),
-        (show.explore_law, {"base": 1.25, "per": 100, "anchor": 1000, "scale": "old_style"}),
-        (show.explore_rules, {"rules": "riichi", "by": "tenhou"}),
-    ],
-)
-def test_explorers_follow_each_control_to_its_end(explore, ends):
-    explorer = explore()
-    for name, value in ends.items():
-        before = explorer.out.value
-        explorer.controls[name].value = value
-        assert "<img" in explorer.out.value != before
-
-
-@pytest.mark.parametrize(
-    ("check", "wrong", "says"),
-    [
-        (show.check_worth, 24, "too low"),
-        (show.check_base, 2, "too high"),
-        (show.check_straight, "tier 8", "not a str"),
-    ],
-)
-def test_checks_say_what_is_wrong(check, wrong, says):
-    assert not check(wrong)
-    assert says in check(wrong).remark
+def test_checks():
+    wrongs = [(2 ** log10(24), "forward"), (24, "too low"), ("many", "not a str")]
+    assert_checks(law.check_worth, [10 ** log2(24), 38_500], wrongs)
+    assert_checks(law.check_base, [1.667], [(2, "too high"), (128 / 9.5, "take a root")])
+    assert_checks(law.check_error, [1.39], [(3, "apply the law"), (10 ** log2(3), "backward")])

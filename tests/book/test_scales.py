@@ -1,16 +1,9 @@
 import numpy as np
 import pytest
+from chapters import assert_checks, assert_explores
 
-from mjbook.scales import worst_rounding
-from mjlab import points, ruleset, scale
-from mjlab.show import scales as show
-
-
-def test_the_table_pays_what_the_rule_sets_do():
-    table = show.side_by_side()
-    for column, rules in ("Old Style", "hong_kong"), ("Qingzhang", "qingzhang"):
-        assert [*map(int, table[column].points[:12])] == [*ruleset(rules).settings["scale"][:12]]
-    assert [*table["MCR"].ratio[-6:]] == ["4/3", "11/8", "", "", "", ""]
+from mjbook import scales as show
+from mjlab import points, scale
 
 
 @pytest.mark.parametrize("name", ["multiplicative", "old_style", "mcr", "zung_jung"])
@@ -18,7 +11,7 @@ def test_the_worst_rounding_is_what_a_search_finds(name):
     hard = np.logspace(0, 6, 2000)
     moved = points(hard, name) / points(hard)
     worst = np.maximum(moved, 1 / moved).max()
-    assert worst_rounding(scale(name).points) == pytest.approx(worst, rel=0.005)
+    assert show.worst_rounding(scale(name).points) == pytest.approx(worst, rel=0.005)
 
 
 def test_the_explorer_follows_each_control():
@@ -42,17 +35,18 @@ def test_the_explorer_reports_bad_steps_in_place_and_recovers(then, says):
     assert not explorer.status.value
 
 
-@pytest.mark.parametrize(
-    ("check", "wrong", "says"),
-    [
-        (show.check_steps, scale(then="2"), "runs [1, 2, 4"),
-        (show.check_fan, 10, "too low"),
-        (show.check_worst, 1.5, "too high"),
-    ],
-)
-def test_checks_say_what_is_wrong(check, wrong, says):
-    assert not check(wrong)
-    assert says in check(wrong).remark
+def test_the_explorer_keeps_nothing_from_earlier_clicks():
+    assert_explores(show.explore_scale)
+
+
+def test_the_checks():
+    assert_checks(
+        show.check_steps,
+        [scale(then="2 5/2 2", tiers=7), scale(steps="2", then="2.5 2 2")],
+        [(scale(then="2 2 5/2"), "[1, 2, 4, 10"), (scale(steps="2 5/2 2"), "repeat")],
+    )
+    assert_checks(show.check_fan, [16, 16.0], [(20, "first four"), (17, "0 fan")])
+    assert_checks(show.check_worst, [1.5**0.5, 1.225], [(1.5, "whole step"), (1.25, "in ratio")])
 
 
 def test_a_decimal_comma_is_not_taken_for_two_steps():

@@ -8,11 +8,15 @@ import pandas as pd
 
 from mjlab.chances.offers.estimate import Chance
 from mjlab.chances.offers.question import Setting
+from mjlab.chances.offers.sampling import Sampler, weighted_sample
+from mjlab.hands.tiles import NAMES
 from mjlab.rules.patterns import Pattern
 from mjlab.runs.display import Parts, Report, counted
+from mjlab.runs.inputs import unknown, whole_number
 from mjlab.runs.intervals import Z
 
 ANY = "any_win"
+MOST_WALLS, CANDIDATES = 1000, 10  # to show; and how many are found for each one that is chosen
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -50,6 +54,24 @@ class Offers(Report):
         """How many walls each chance rests on, how many offered it, and whether it was planted."""
         rows = {name: (one.walls, one.hits, one.planted) for name, one in self.chances.items()}
         return pd.DataFrame.from_dict(rows, "index", columns=["walls", "offered", "planted"])
+
+    def walls(self, name: str, n: int = 4) -> list[list[str]]:
+        """Up to `n` random walls that offer a pattern, as far as the seat sees them."""
+        n, measured = whole_number(n, "n", 1, MOST_WALLS), self.patterns.keys() & self.chances
+        if name not in measured:
+            raise ValueError(unknown("pattern", name, sorted(measured)))
+        chance, pattern = self.chances[name], self.patterns[name]
+        if not chance.mean > 0:
+            raise ValueError(
+                f"no winning hand was found to show {pattern.title}: change it, or the shapes"
+            )
+        sampler = Sampler(pattern, self.setting, chance.planted)
+        chunks = math.ceil(CANDIDATES * n * chance.walls / (chance.hits * sampler.chunk))
+        samples = [weighted_sample(sampler, self.seed, k, sampler.chunk) for k in range(chunks)]
+        walls, weights = map(np.concatenate, zip(*samples))
+        stream = np.random.RandomState(self.seed % 2**32)
+        chosen = stream.choice(len(walls), min(n, len(walls)), False, weights / weights.sum())
+        return [[NAMES[kind] for kind in wall[: len(self.setting.whose)]] for wall in walls[chosen]]
 
     def _title(self) -> str:
         claims = "with" if self.setting.claims else "without"
