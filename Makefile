@@ -26,8 +26,9 @@ lint: $(VENV)/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# To run only some: make notebooks ARGS=notebooks/07-*.ipynb
 notebooks: $(VENV)/.base
-	$(BIN)/python -m mjlab.cli.book.notebooks notebooks/*.ipynb
+	$(BIN)/python -m mjlab.cli.book.notebooks $(or $(ARGS),notebooks/[0-9][0-9]-*.ipynb)
 
 figures: $(VENV)/.base
 	$(BIN)/python -m mjlab figures
@@ -41,6 +42,7 @@ bench: $(VENV)/.dev
 budgets: $(VENV)/.base
 	$(BIN)/python benchmarks/slow/notebooks.py $(ARGS)
 
+# Prints how our players fare against an outside program, and stores nothing.
 rulebase: $(VENV)/.base
 	$(BIN)/python -m venv $(VENV)/mjai
 	$(VENV)/mjai/bin/python -m pip install --disable-pip-version-check mjai==0.2.1

@@ -10,11 +10,11 @@ from unittest.mock import patch
 from timing import best_of, wait
 
 from mjlab import rebalance
-from mjlab.studies import stored
+from mjlab.studies.rebalancing import evidence
 
 
 def whole():
-    played, playing = stored.play, []
+    played, playing = evidence.play, []
 
     def timed(*args, **options):
         start = time.perf_counter()
@@ -22,7 +22,7 @@ def whole():
         playing.append(time.perf_counter() - start)
         return found
 
-    with patch.object(stored, "play", timed):
+    with patch.object(evidence, "play", timed):
         seconds = best_of(1, mcr=lambda: rebalance("mcr", seed=2))["mcr"]
     print(f"{seconds / sum(playing):.2f} times as long as its {len(playing)} runs of play alone")
     return wait("rebalancing MCR", seconds, limit=180)

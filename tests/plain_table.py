@@ -3,7 +3,7 @@
 from collections import Counter
 
 from mjlab.game import events as e
-from mjlab.game.position import meld_of
+from mjlab.game.seat_view import meld_of
 from mjlab.game.state import DECLARED, FLOWER, TILE_NAMES
 from mjlab.hands.hand import Hand, Meld
 from mjlab.hands.readings import NONE

@@ -12,8 +12,8 @@ from sizes import size
 from typed import any_position, any_rules
 
 from mjlab import advise, danger, match, play, player, position, ruleset
+from mjlab.game.calls import after_call
 from mjlab.game.replay import position_at, steps
-from mjlab.game.typed import after_call
 from mjlab.rules.rulesets import SHIPPED
 
 PLAYERS = ("random", "fast", "balanced", "learned", player("search", worlds=2))

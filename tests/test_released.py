@@ -153,7 +153,7 @@ def test_a_checkpoint_of_0_2_resumes(tmp_path, capsys, monkeypatch):
 def test_a_ledger_of_0_2_keeps_its_entries(tmp_path):
     ledger = Path(shutil.copy(LATER / "dot-mjlab.json", tmp_path / ".mjlab.json"))
     before = json.loads(ledger.read_text())["files"]
-    (tmp_path / "00-the-game.ipynb").write_text("edited")
+    (tmp_path / "00-start-here.ipynb").write_text("edited")
     handed = dict(hand_out(tmp_path, dict.fromkeys(before, b"new")))
-    assert [path.name for path, ours in handed.items() if not ours] == ["00-the-game.ipynb"]
+    assert [path.name for path, ours in handed.items() if not ours] == ["00-start-here.ipynb"]
     assert json.loads(ledger.read_text())["files"].keys() == before.keys()

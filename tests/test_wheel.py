@@ -16,6 +16,7 @@ from pathlib import Path
 
 import pytest
 from packaging.metadata import Metadata
+from sizes import full_only
 
 ROOT = Path(__file__).parents[1]
 NOTEBOOKS = sorted(path.name for path in ROOT.glob("notebooks/[0-9][0-9]-*.ipynb"))
@@ -107,6 +108,7 @@ def test_the_wheel_holds_the_package_and_the_book_and_no_more(wheel):
     }
 
 
+@full_only
 def test_the_wheels_copy_runs_and_caches_its_kernels_elsewhere(install, user):
     code = (
         "import mjlab; from mjlab.cli.book.handouts import BOOK;"
@@ -117,12 +119,14 @@ def test_the_wheels_copy_runs_and_caches_its_kernels_elsewhere(install, user):
     assert list(Path(user["env"]["MJLAB_CACHE"]).rglob("*.kernel"))
 
 
+@full_only
 def test_the_doctor_finds_all_well(mjlab, user):
     out = run(mjlab, "doctor", "--quick", **user)
     assert f"{len(NOTEBOOKS)} notebooks" in out and "All is well." in out
     assert not list(user["cwd"].iterdir())
 
 
+@full_only
 def test_jupyterlab_serves_the_notebooks(mjlab, user, tmp_path):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))

@@ -27,7 +27,7 @@ def measure(path, folder):
 
 if __name__ == "__main__":
     within = True
-    for path in sorted((Path(__file__).parents[2] / "notebooks").glob("*.ipynb")):
+    for path in sorted((Path(__file__).parents[2] / "notebooks").glob("[0-9][0-9]-*.ipynb")):
         if sys.argv[1:] and path.name[:2] not in sys.argv[1:]:
             continue
         with tempfile.TemporaryDirectory() as folder:

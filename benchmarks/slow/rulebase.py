@@ -2,15 +2,12 @@
 
 That package is under the AGPL, and needs an older `mahjong` than our tests do. So it has an
 environment of its own, whose Python is this script's argument: `make rulebase` sees to that.
-The result is stored for notebook 11.
 """
 
 import sys
 from concurrent.futures import ProcessPoolExecutor
 
-from mjbook.learning import RULEBASE, against_rulebase
 from mjlab import advise, bot, player, tournament
-from mjlab.runs import files
 
 MATCHES, SEED = 80, 0
 # After a claim or a riichi, RulebaseBot now and then discards a tile that its own lists forbid.
@@ -36,7 +33,7 @@ def advice(seen):
 
 
 def main(python):
-    rival, rows = bot([python, "-c", START], name="RulebaseBot", timeout=60), {}
+    rival = bot([python, "-c", START], name="RulebaseBot", timeout=60)
     with ProcessPoolExecutor() as processes:
         for ours in player("balanced"), player(advice):
             result = tournament(
@@ -44,10 +41,7 @@ def main(python):
             )
             if result.stopped:
                 raise KeyboardInterrupt
-            rows[ours.name] = {"matches": result.matches, **result.frame.iloc[0].round(4)}
-    about = {"command": "make rulebase", "seed": SEED, "players": rows}
-    files.write(RULEBASE, files.to_json("rating", 1, about), overwrite=True)
-    print(against_rulebase().to_string())
+            print(result, end="\n\n", flush=True)
 
 
 if __name__ == "__main__":

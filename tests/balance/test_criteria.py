@@ -2,12 +2,13 @@
 
 import itertools
 import random
+from pathlib import Path
 
 import pytest
 from criteria import lowered_by_a_pattern, wins_of, worths
 from sizes import size
 
-from mjlab import audit, ruleset, score, study
+from mjlab import audit, ruleset, score
 from mjlab.balance.exclusions import least_times, replaced
 from mjlab.balance.mends import combination, exclusion, safe_values
 from mjlab.balance.pricing import LOWERED, RAISED, priced, with_one_limit
@@ -80,7 +81,7 @@ def test_mcrs_audit_keeps_its_tiers_its_shapes_and_its_order():
     assert score("345m34555p34556s", "7s", found.combined(len(found.pairs))).total <= 28
     assert set(found.repriced().values.values()) <= set(found.rules.values.values())
     assert score("1133m5577p22s446z", "6z", found.repriced()).legal
-    by_play = audit("mcr", difficulty=study("ordinary")["mcr"].frequencies)
+    by_play = audit("mcr", difficulty=Path(__file__).with_name("mcr-frequencies.csv"))
     values = by_play.repriced().values
     assert by_play.patterns.note["two_concealed_kongs"].startswith("seen in only")
     assert values["two_concealed_kongs"] < values["three_kongs"]

@@ -8,7 +8,6 @@ import pytest
 from sizes import size
 
 import mjlab
-from mjbook.published import full_run
 from mjlab import load_chances, simulate_chances, walls
 from mjlab.chances.experiment import CHUNK, count_chunk
 
@@ -29,17 +28,6 @@ def assert_agrees(result):
 @pytest.mark.parametrize("turns", size([6, 18, 34], range(4, 35)))
 def test_the_simulation_agrees_with_the_exact_values(turns):
     assert_agrees(simulate_chances(size(3e6, 5e7), seed=turns, turns=turns))
-
-
-def test_the_full_run_agrees_with_the_exact_values():
-    result = full_run()
-    assert (result.deals, result.turns) == (3_500_000_000, 34)
-    assert_agrees(result)
-
-
-def test_the_full_runs_first_chunk_reproduces():
-    result = full_run()
-    assert (count_chunk(result.seed, 0, CHUNK, result.turns) == result._tally.first).all()
 
 
 def test_intervals_cover_as_often_as_they_claim():

@@ -127,7 +127,18 @@ def test_a_bar_in_a_table_stands_alone(folder):
     assert "|" in page and "\\|" not in page
 
 
-def test_students_get_pages_without_solutions(tmp_path):
-    assert main(["export", str(tmp_path), "--student"]) == 0
-    page = (tmp_path / "00-the-game.html").read_text(encoding="utf-8")
-    assert "check_copies" in page and "<summary>Solution" not in page
+def test_students_get_pages_without_solutions(tmp_path, monkeypatch):
+    cells = [
+        {"cell_type": "markdown", "metadata": {"tags": tags}, "source": text}
+        for text, tags in [
+            ("# A", []),
+            ("The question", ["exercise"]),
+            ("The answer", ["solution"]),
+        ]
+    ]
+    monkeypatch.setattr(handouts, "notebooks", lambda: {"00-a": {"cells": cells}})
+    monkeypatch.setattr(handouts, "docs", dict)
+    for options in [], ["--student"]:
+        assert main(["export", str(tmp_path), *options]) == 0
+        page = (tmp_path / "00-a.html").read_text(encoding="utf-8")
+        assert "The question" in page and ("The answer" in page) == (not options)

@@ -74,7 +74,8 @@ def test_students_get_the_exercises_without_solutions_or_outputs(tmp_path):
         nbformat.validate(json.loads(path.read_bytes()))
         assert code(path, "source") == code(original, "source")
         assert not any(code(path, "outputs") + code(path, "execution_count"))
-        assert len(tagged(path, "exercise")) >= 3 and not tagged(path, "solution")
+        assert len(tagged(path, "exercise")) == len(tagged(original, "exercise"))
+        assert tagged(original, "solution") and not tagged(path, "solution")
         assert len(cells(path)) == len(cells(original)) - len(tagged(original, "solution"))
         assert not re.search(r"<summary>\W*Solution", path.read_text(encoding="utf-8"), re.I)
 
@@ -128,3 +129,42 @@ def test_a_changed_notebook_that_keeps_its_solutions_is_announced(tmp_path, caps
     changed.write_text(changed.read_text(encoding="utf-8") + "\n", encoding="utf-8")
     copy(tmp_path, "--student")
     assert capsys.readouterr().out.count("still has its solutions") == 1
+
+
+def test_an_earlier_editions_files_are_retired_unless_they_were_changed(tmp_path, full, capsys):
+    edited = ["91-edited.ipynb", "docs/edited.md"]
+    earlier = [FIRST, "90-unchanged.ipynb", "92-deleted.ipynb", "docs/unchanged.md", *edited]
+    list(hand_out(tmp_path, dict.fromkeys(earlier, b"old")))
+    (tmp_path / "92-deleted.ipynb").unlink()
+    for name in *edited, "93-never-ours.ipynb":
+        (tmp_path / name).write_text("mine")
+    capsys.readouterr()
+
+    def contents(folder):
+        paths = (path for path in folder.rglob("*") if path.is_file())
+        return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+    mine = dict.fromkeys([*edited, "93-never-ours.ipynb"], b"mine")
+    found, fresh = contents(copy(tmp_path)), contents(full)
+    assert json.loads(found.pop(LEDGER)) == json.loads(fresh.pop(LEDGER))
+    assert found == fresh | mine
+    assert re.findall(r"Kept your own (.*)\. It is no longer", "".join(capsys.readouterr())) == [
+        str(tmp_path / name) for name in edited
+    ]
+    copy(tmp_path)
+    assert "Kept" not in "".join(capsys.readouterr())
+
+
+def test_the_notebooks_and_their_export_can_share_a_folder(tmp_path):
+    for name in "a.ipynb", "a.html", "b.ipynb":
+        list(hand_out(tmp_path, {name: b"text"}))
+    assert {path.name for path in tmp_path.iterdir()} == {LEDGER, "a.html", "b.ipynb"}
+
+
+def test_a_ledger_retires_nothing_outside_its_folder(tmp_path):
+    folder, outside = tmp_path / "book", tmp_path / "notes.md"
+    list(hand_out(folder, {"a.md": b"same"}))
+    outside.write_bytes(b"same")
+    (folder / LEDGER).write_text((folder / LEDGER).read_text().replace("a.md", "../notes.md"))
+    list(hand_out(folder, {"b.md": b"new"}))
+    assert outside.exists()

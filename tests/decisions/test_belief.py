@@ -10,7 +10,7 @@ from sizes import size
 from mjlab import play
 from mjlab.decisions.danger.belief import FACTORS, SHAPES, Belief, believe
 from mjlab.decisions.danger.models import fitted, record_of
-from mjlab.game.position import meld_of
+from mjlab.game.seat_view import meld_of
 from mjlab.game.state import DRAWN, KIND_OF, Public
 from mjlab.hands.notation import tiles
 from mjlab.hands.tiles import NAMES, kind

@@ -7,8 +7,8 @@ import pytest
 from sizes import size
 
 from mjlab import advise, play, player, position
+from mjlab.game.calls import after_call
 from mjlab.game.replay import position_at, steps
-from mjlab.game.typed import after_call
 from mjlab.rules.features import AFTER_FLOWER, SECOND_KONG
 from mjlab.rules.rulesets import SHIPPED
 

@@ -5,8 +5,8 @@ import pytest
 from sizes import size
 
 from mjlab import play, position, ruleset
+from mjlab.game.calls import after_call
 from mjlab.game.replay import position_at, steps
-from mjlab.game.typed import after_call
 from mjlab.hands.tiles import SEATS, kind
 
 HAND = "12356789m5p45699s"

@@ -23,7 +23,7 @@ def run_tests(*arguments, python=sys.executable, **variables):
 def test_the_plainest_processor_gives_the_same_counts_and_notebooks(tmp_path):
     variables = PLAINEST | {"MJLAB_CACHE": str(tmp_path)}
     assert fingerprint(**variables)[0] == EXPECTED
-    tests = ROOT / "tests/studies/test_stored.py", ROOT / "tests/test_notebooks.py"
+    tests = ROOT / "tests/book/test_studies.py", ROOT / "tests/book/test_notebooks.py"
     run_tests(*tests, **variables, MJLAB_FULL="0")
 
 
@@ -53,7 +53,12 @@ def test_the_lowest_versions_that_we_declare(tmp_path):
     found, notes = fingerprint(python=python, **cache)
     assert found == EXPECTED and "was not made for numba" not in notes
     path = f"{tmp_path / 'venv' / 'bin'}"
-    some = "--noconftest", "-k", "runs_and and (00 or 01 or 08)", ROOT / "tests/test_notebooks.py"
+    some = (
+        "--noconftest",
+        "-k",
+        "runs_and and (00 or 01 or 08)",
+        ROOT / "tests/book/test_notebooks.py",
+    )
     run_tests(*some, python=python, PATH=path, **cache)
 
 

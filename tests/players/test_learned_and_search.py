@@ -5,12 +5,12 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from sizes import size
+from sizes import full_only, size
 
 from mjlab import danger, play, player, ruleset
 from mjlab.cli import main
 from mjlab.decisions.danger.hidden_hands import HiddenHand, determinise_by_belief, read_opponent
-from mjlab.decisions.danger.models import model_for
+from mjlab.decisions.danger.models import fitted, model_for
 from mjlab.game import moves as m
 from mjlab.game.engine import set_position
 from mjlab.game.events import Engine
@@ -143,10 +143,19 @@ def test_determinisations_hold_every_tile_and_follow_the_belief():
     assert sampled[believed == 0].max() < 0.01
 
 
-@pytest.mark.parametrize(("who", "hands"), [("learned", 3200), *size([], [("search", 2400)])])
-def test_it_beats_fast_on_new_walls(who, hands):
-    row = play("riichi", [who, "fast", "fast", "fast"], hands, seed=1225).frame.iloc[0]
-    assert row.mean_gain > 3 * row.gain_error
+def errors_ahead_of_fast(rules, who, hands):
+    row = play(rules, [who, "fast", "fast", "fast"], hands, seed=1225).frame.iloc[0]
+    return row.mean_gain / row.gain_error
+
+
+@pytest.mark.parametrize("rules", size(["riichi"], list(fitted())))
+def test_each_shipped_network_beats_fast_on_new_walls(rules):
+    assert errors_ahead_of_fast(rules, "learned", size(3200, 24_000)) > 3
+
+
+@full_only
+def test_the_search_beats_fast_on_new_walls():
+    assert errors_ahead_of_fast("riichi", "search", 2400) > 3
 
 
 def test_a_saved_network_plays_as_it_did(tmp_path, capsys):

@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 import pytest
+from sizes import full_only
 
 from mjlab import load_chances, simulate_chances
 from mjlab.cli import main
@@ -55,6 +56,7 @@ def test_the_command_line_uses_a_scheduler(client, tmp_path):
     assert tasks_done(client) == before + 2
 
 
+@full_only
 def test_a_worker_that_dies_mid_run_changes_nothing(client):
     victim = psutil.Process(min(client.run(os.getpid).values()))
     executor = client.get_executor(pure=False)
@@ -71,6 +73,7 @@ def test_a_worker_that_dies_mid_run_changes_nothing(client):
     assert result.counts.equals(simulate_chances(16e6, seed=2).counts)
 
 
+@full_only
 def test_a_cluster_without_workers_is_an_error_rather_than_a_hang(monkeypatch):
     monkeypatch.setattr(executors, "PATIENCE", 0.3)
     with (
@@ -81,6 +84,7 @@ def test_a_cluster_without_workers_is_an_error_rather_than_a_hang(monkeypatch):
         simulate_chances(10, executor=client)
 
 
+@full_only
 @pytest.mark.parametrize(
     ("file", "old", "new", "message"),
     [
@@ -113,6 +117,7 @@ def test_a_scheduler_that_does_not_answer(monkeypatch, capsys):
     assert "no Dask scheduler answers" in capsys.readouterr().err
 
 
+@full_only
 def test_a_scheduler_that_goes_away_leaves_one_line_and_the_checkpoint(tmp_path):
     simulate_chances(1)
     checkpoint = tmp_path / "kept.json"

@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+from sizes import full_only
 
 import mjlab.runs
 
@@ -53,6 +54,7 @@ def flipped(content):
     return content[:2000] + bytes(byte ^ 1 for byte in content[2000:2008]) + content[2008:]
 
 
+@full_only
 @pytest.mark.parametrize("damage", [lambda content: content[:40], lambda _: b"", flipped])
 def test_a_damaged_cache_mends_itself(call, tmp_path, damage):
     call()
@@ -62,6 +64,7 @@ def test_a_damaged_cache_mends_itself(call, tmp_path, damage):
     assert call() == ("20", False)
 
 
+@full_only
 def test_a_kill_during_a_write_leaves_nothing_half_made(call, tmp_path):
     dying = "import os; os.fsync = lambda _: os._exit(0)"
     assert python(f"{dying}\nfrom mjlab.caller import scaled; print(scaled(1))", tmp_path)[0] == ""
@@ -70,6 +73,7 @@ def test_a_kill_during_a_write_leaves_nothing_half_made(call, tmp_path):
     assert call() == ("20", False)
 
 
+@full_only
 def test_two_processes_can_start_at_once_on_an_empty_cache(call, tmp_path):
     # Each waits for the other just before it writes, and they compile different signatures.
     code = """
@@ -89,6 +93,7 @@ print(scaled({}), scaled({}))
     assert python(orders[0], tmp_path) == ("20 0.5", False)
 
 
+@full_only
 def test_a_cache_that_cannot_be_written_costs_only_time(call, tmp_path):
     (tmp_path / "cache").write_text("a file in the way, which stops even root")
     assert call() == ("20", True)

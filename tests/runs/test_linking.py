@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from sizes import full_only
 
 import mjlab.runs
 from mjlab.game.masks import copies
@@ -88,6 +89,7 @@ def test_a_new_process_links_from_the_cache(warm):
     assert compiled_by_a_run(warm) == ""
 
 
+@full_only
 @pytest.mark.parametrize(("name", "kept"), [("square", None), ("square", 40), ("squares", 40)])
 def test_only_a_lost_or_damaged_routine_is_compiled_again(warm, tmp_path, name, kept):
     folder = shutil.copytree(warm, tmp_path / "copy")
@@ -104,6 +106,7 @@ def test_python_is_refused_an_inlined_routine_instead_of_crashing():
         copies(1, (1, 0, 0, 0))
 
 
+@full_only
 @pytest.mark.parametrize(
     ("change", "waits"),
     [

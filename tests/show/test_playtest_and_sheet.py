@@ -1,15 +1,18 @@
 import re
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from lab import CHROMIUM
 from playwright.sync_api import sync_playwright
+from scipy.stats import t
+from sizes import size
 
-from mjbook.design import play_test, score_sheet
-from mjlab import play, ruleset, study
+from mjlab import play, play_test, rebalance, ruleset
 from mjlab.rules.patterns import Pattern, library
 from mjlab.rules.rulesets import SHIPPED
-from mjlab.studies.playtest import paired
+from mjlab.show.score_sheet import score_sheet
+from mjlab.studies import playtest
 
 
 def test_a_rule_set_against_itself_changes_nothing_and_agrees_with_play():
@@ -31,12 +34,17 @@ def test_other_walls_are_refused():
 
 
 @pytest.mark.parametrize("up", [0.001, 0.01, 0.2])
-def test_paired_intervals_cover(up):
+def test_paired_intervals_cover(up, monkeypatch):
+    """Each of many made-up patterns changes in a few hands."""
     changes = np.random.default_rng(0).choice(
         [1, -1, 0], (1000, 2000), p=[up, up / 2, 1 - 1.5 * up]
     )
-    mean, error = paired(changes, np.ones(2000, bool))
-    assert (abs(mean - up / 2) < 1.96 * error).mean() > 0.93
+    facts, patterns = iter([0 * changes, changes]), [SimpleNamespace(title=n) for n in range(1996)]
+    monkeypatch.setattr(playtest, "_changed", lambda *_: patterns)
+    monkeypatch.setattr(playtest, "_play", lambda *_: next(facts))
+    frame = play_test("zung_jung", "zung_jung", 1000).frame[4:]
+    error = (frame.high - frame.low) / 2 / t.isf(0.025 / 2000, 99)  # without Bonferroni's widening
+    assert (abs(frame.after - up / 2) < 1.96 * error).mean() > 0.93
 
 
 def test_a_sheet_keeps_text_as_text_and_never_overwrites(tmp_path):
@@ -54,10 +62,13 @@ def test_a_sheet_keeps_text_as_text_and_never_overwrites(tmp_path):
 
 @pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
 def test_every_sheet_prints_on_one_page(tmp_path):
+    longest = rebalance("mcr").rules if size(False, True) else "mcr"
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=CHROMIUM).new_page()
         sheets = [(score_sheet(name), 1) for name in SHIPPED]
-        sheets += [(study("rebalanced")["mcr"].sheet(one), 2) for one in ("english", "chinese")]
+        sheets += [
+            (score_sheet(longest, language=one, meanings=True), 2) for one in ("english", "chinese")
+        ]
         for number, (sheet, pages) in enumerate(sheets):
             page.goto(sheet.save(tmp_path / f"{number}.html").as_uri())
             for paper in "A4", "Letter":

@@ -6,7 +6,7 @@ from mjlab import play, player, ruleset
 from mjlab.game.state import INDICATORS
 from mjlab.game.walls import reshuffle
 from mjlab.runs.streams import streams
-from mjlab.studies.rollouts import ROLLOUTS, Rollouts
+from mjlab.studies.rollouts import Rollouts
 from mjlab.table.seating import seat_players
 from mjlab.table.session import Session
 
@@ -40,10 +40,10 @@ def test_advantages_add_up_to_the_lead_in_plain_play():
         return "pass" if {"win", "pass"} <= set(seen.options) else None
 
     def noted(seen):
-        moves = map(seen.code_of, (choosy(seen) or seen.suggestion, seen.suggestion))
-        if choosy(seen):
-            found = rollouts.compare(session.engine.table, *moves)
-            leads[session.loop["hand"]] += found.advantage / ROLLOUTS
+        if move := choosy(seen):
+            rollouts.fork_at(session.engine.table)
+            lead = rollouts.outcome(seen.code_of(move)).gain - rollouts.outcome().gain
+            leads[session.loop["hand"]] += lead
         return choosy(seen)
 
     others = ["balanced"] * 3

@@ -1,6 +1,8 @@
+import functools
+
 import numpy as np
 import pytest
-from sizes import size
+from sizes import full_only
 
 from mjlab import advise, danger, position, ruleset
 from mjlab.decisions.advice.rates import rates_for
@@ -22,7 +24,7 @@ def test_the_bill_is_that_of_the_fold_which_users_are_shown():
     assert 0 < bill.dealt_in < bill.payment < bill.loss - bill.dealt_in and 0 < bill.others_win < 1
 
 
-def test_without_a_draw_payment_the_toll_and_the_deal_ins_are_the_whole_bill():
+def test_without_a_draw_payment_the_payments_and_the_deal_ins_are_the_whole_bill():
     for fold in folds("mcr", 20, FRESH):
         for bill in fold.played, forecast(fold.danger, rates_for(ruleset("mcr"))):
             assert bill.payment + bill.dealt_in == pytest.approx(bill.loss) and bill.loss >= 0
@@ -39,11 +41,22 @@ def test_the_fit_finds_the_rates_that_made_its_samples():
     assert fit_folds(made, rates) == pytest.approx(known, abs=0.01)
 
 
-@pytest.mark.parametrize("name", size(["riichi"], list(SHIPPED)))
+@functools.cache
+def played_and_said(name):
+    found, rates = folds(name, 2000, FRESH), rates_for(ruleset(name))
+    return mean(one.played for one in found), mean(forecast(one.danger, rates) for one in found)
+
+
+@full_only
+@pytest.mark.parametrize("name", SHIPPED)
 def test_fresh_folds_cost_what_they_are_said_to(name):
-    found = folds(name, size(600, 2000), FRESH)
-    played = mean(fold.played for fold in found)
-    said = mean(forecast(fold.danger, rates_for(ruleset(name))) for fold in found)
+    played, said = played_and_said(name)
     assert played.others_win == pytest.approx(said.others_win, rel=0.1)
     assert played.loss == pytest.approx(said.loss, rel=0.15)
-    assert played.dealt_in == pytest.approx(said.dealt_in, rel=0.5)  # a few large ones decide it
+
+
+@full_only
+def test_fresh_folds_deal_in_as_they_are_said_to():
+    """A few large deal-ins decide one rule set's mean, so the rule sets are taken together."""
+    ratios = [played.dealt_in / said.dealt_in for played, said in map(played_and_said, SHIPPED)]
+    assert np.mean(ratios) == pytest.approx(1, abs=0.2)

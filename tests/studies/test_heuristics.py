@@ -7,10 +7,8 @@ from hypothesis import strategies as st
 
 from mjlab import danger, play, player, shanten, trial
 from mjlab import position as position_of
-from mjlab.game.replay import position_at, steps
 from mjlab.hands.tiles import NAMES, SEATS, kind
-from mjlab.studies import luck, thumb, traps
-from mjlab.studies.heuristics import HEURISTICS
+from mjlab.studies import thumb
 
 
 @pytest.fixture(scope="module", params=["riichi", "taiwanese"])
@@ -83,24 +81,6 @@ def test_bad_input_is_refused(rule, hands):
         trial(rule, hands=hands)
 
 
-def test_signs_agree_with_the_public_danger():
-    checked = 0
-    for game in play("riichi", "fast", 24, seed=4, record=True).games:
-        me, signs = SEATS[game.turned], dict(zip(traps.SIGNS, traps.signs(game)))
-        at = [n for n, step in enumerate(steps(game)) if (step.seat, step.move) == (me, "riichi")]
-        assert signs["riichi"] == len(at)
-        for step in at:
-            assert signs["wins"] == (me in game.winners) >= signs["dealt_in"]
-            read = position_at(game, step, SEATS[(game.turned + 2) % 4])
-            safe = thumb.suji(sum({1 << kind(tile) for tile in read.rivers[me]}))
-            forecast = danger(read).frame[me][[x for n, x in enumerate(NAMES) if safe >> n & 1]]
-            assert signs["forecast"] / traps.FINE == pytest.approx(forecast.sum(), abs=1e-3)
-            waits = int(position_at(game, step, me).own["waits"])
-            assert signs["suji_waits"] == (waits & safe).bit_count()
-            checked += 1
-    assert checked
-
-
 def test_each_switch_does_what_it_says(seen):
     changed = set()
     for position in seen:
@@ -123,23 +103,3 @@ def test_each_switch_does_what_it_says(seen):
 def test_the_trapper_takes_the_wait_that_its_discard_hides():
     here = position_of("135m123456p789s11z", left=40)  # throwing 5m makes 2m look safe
     assert thumb.suji_traps(replace(here, suggested_code=here.code_of("riichi 1m"))) == "riichi 5m"
-
-
-def test_hands_needed_agree_with_a_known_law():
-    hands = 40_000
-    leads = np.random.default_rng(0).normal(100, 1000, (hands, 3)).round().astype(int)
-    found = luck.summary(luck.tally(leads).tolist(), hands)
-    assert found["fewest"] < (1.645 * 1000 / 100) ** 2 < found["most"] < 1.3 * found["fewest"]
-    assert found["led_100"] == pytest.approx(0.841, abs=0.03)
-
-
-def test_luck_is_measured_on_fresh_walls():
-    table = ["balanced", "fast", "fast", "fast"]
-    games = play("classical", table, 100, seed=5, record=True, workers=1).games
-    repeated = sum(4 * game.gains[SEATS[game.turned]] for game in games)
-    assert luck.count(5, 0, 100, 100, "classical")[0] != repeated
-
-
-def test_the_normal_law_matches_the_counted_leads():
-    found = HEURISTICS.load().luck
-    assert np.allclose(found.led_100, found.normal_100, atol=0.05)

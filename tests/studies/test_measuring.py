@@ -19,8 +19,8 @@ def test_the_file_says_how_it_was_made_and_covers_every_shipped_rule_set():
     assert all(set(found) == set(rates.Rates.dtype.names) for found in stored["rules"].values())
 
 
-def test_the_command_measures_all_that_the_file_holds(tmp_path):
-    small = json.loads(measuring.rebuild(tmp_path / "small.json", ["zung_jung"], 40).read_text())
+def test_the_command_measures_all_that_the_file_holds():
+    small = json.loads(measuring.fitted_file(["zung_jung"], 40)[rates.FILE.name])
     assert set(small["rules"]["zung_jung"]) == set(rates.Rates.dtype.names)
     assert set(small["alone"]) == set(rates.Alone.dtype.names)
 

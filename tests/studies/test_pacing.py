@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from sizes import size
+from sizes import full_only
 
 from mjlab import ruleset
 from mjlab.decisions.advice.estimate import prize_factors
@@ -25,12 +25,13 @@ def test_the_fit_finds_the_pace_that_made_its_samples():
     assert fit_pace(made) == pytest.approx(known, abs=0.03)
 
 
-@pytest.mark.parametrize("name", size(["hong_kong"], ["hong_kong", "zung_jung", "riichi"]))
+@full_only
+@pytest.mark.parametrize("name", ["hong_kong", "zung_jung", "riichi"])
 def test_cheap_and_valuable_hands_both_gain_what_they_are_promised(name):
     rates = rates_for(ruleset(name))
-    samples = far_discards(name, rates, size(500, 2000), FRESH)
+    samples = far_discards(name, rates, 2000, FRESH)
     wins, gains, sizes = np.array([(one.win, one.gain, one.size) for one in samples]).T
     said_wins, said_gains = promised(samples, rates["pace"])
     for half in np.array_split(np.argsort(sizes, kind="stable"), 2):
         assert wins[half].mean() == pytest.approx(said_wins[half].mean(), rel=0.15)
-        assert gains[half].mean() == pytest.approx(said_gains[half].mean(), rel=size(0.3, 0.2))
+        assert gains[half].mean() == pytest.approx(said_gains[half].mean(), rel=0.2)

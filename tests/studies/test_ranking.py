@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from sizes import size
+from sizes import full_only, size
 
 from mjlab import ruleset
 from mjlab.decisions.advice.rates import rates_for
@@ -26,7 +26,7 @@ def test_noise_alone_leaves_the_order_nearly_alone(found):
     assert abs(fit_ranking(noise)).max() < 0.02
 
 
-@pytest.mark.skipif(size(True, False), reason="a small sample is all noise")
+@full_only
 def test_the_stored_weights_forecast_the_rollouts_on_fresh_walls(found):
     weights = rates_for(ruleset("riichi"))["ranking"]
     said = [one.effects @ weights[int(one.far)] for one in found]

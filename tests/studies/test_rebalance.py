@@ -1,26 +1,28 @@
+import functools
 import itertools
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
 from criteria import lowered_by_a_pattern, wins_of, worths
-from sizes import size
+from sizes import full_only, size
 
-from mjlab import rebalance, ruleset, scale, score, study
+from mjlab import play, rebalance, ruleset, scale, score
 from mjlab.balance.worth import tiers_of
 from mjlab.cli import main
 from mjlab.rules.patterns import Pattern
 from mjlab.rules.rulesets import SHIPPED
 from mjlab.runs.intervals import Estimate
-from mjlab.studies import stored
-from mjlab.studies.played import one_in
-from mjlab.studies.rebalancing.evidence import Wins, on_one_footing
+from mjlab.studies.rebalancing import evidence
+from mjlab.studies.rebalancing.evidence import Wins, on_one_footing, one_in
 from mjlab.studies.rebalancing.minimum import search
 from mjlab.studies.rebalancing.overpaid import Judge, mend_worst
 from mjlab.studies.rebalancing.prices import Choices
 
 HANDS = size(200, 1000)
+rebalanced = functools.cache(rebalance)
 
 
 def check(found, name, tmp_path):
@@ -45,20 +47,22 @@ def check(found, name, tmp_path):
     assert found.sheet("chinese").save(tmp_path / "new.html").exists()
 
 
-@pytest.mark.parametrize("name", size(["hong_kong", "riichi", "classical"], SHIPPED))
+@pytest.mark.parametrize("name", size(["classical"], SHIPPED))
 def test_a_shipped_rule_set_meets_both_criteria(name, tmp_path):
     check(rebalance(name, hands=HANDS), name, tmp_path)
 
 
+@full_only
 @pytest.mark.parametrize("name", ["mcr", "taiwanese"])
-def test_a_stored_one_does(name, tmp_path):
-    found = study("rebalanced")[name]
+def test_one_with_the_default_hands_does(name, tmp_path):
+    found = rebalanced(name)
     check(found, name, tmp_path)
     assert found.over_rewarded.excess["mended"] < 0.8 * found.over_rewarded.excess["repriced"]
 
 
+@full_only
 def test_mcr_keeps_its_shapes_and_the_order_of_its_kongs():
-    found = study("rebalanced")["mcr"]
+    found = rebalanced("mcr")
     new = found.frame.new
     assert score("1133m5577p22s446z", "6z", found.rules).legal
     assert new.melded_kong < new.two_melded_kongs < new.two_concealed_kongs <= new.three_kongs
@@ -69,6 +73,7 @@ def test_mcr_keeps_its_shapes_and_the_order_of_its_kongs():
     ]
 
 
+@full_only
 def test_an_edited_rule_set_with_choices_of_the_designers(tmp_path):
     mine = Pattern("mine", "hand.kongs & 'dragons'", english="<b>Mine")
     edited = ruleset("hong_kong").derive(
@@ -95,6 +100,7 @@ def test_a_handful_of_sightings_sets_no_price_whatever_the_measure():
     assert "seen in only 2 wins" in frame.note["all_honors"]
 
 
+@full_only
 def test_a_seed_gives_one_answer_on_any_workers():
     one, two = (rebalance("classical", hands=100, seed=3, workers=n) for n in (1, 2))
     assert repr(one) == repr(two) and one.rules == two.rules
@@ -169,7 +175,7 @@ def test_the_essays_pair_and_a_triple_are_mended_worst_first():
     ],
 )
 def test_bad_input_is_refused_before_any_play(how, cause, monkeypatch):
-    monkeypatch.setattr(stored, "play", None)
+    monkeypatch.setattr(evidence, "play", None)
     with pytest.raises(ValueError, match=cause):
         rebalance("hong_kong", **how)
 
@@ -197,13 +203,14 @@ def test_the_command_writes_both_files_and_never_over_others(tmp_path, monkeypat
 
 def test_stop_writes_nothing(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    part = stored.replace(stored.play("classical", "fast", 10), stopped=True)
-    monkeypatch.setattr(stored, "play", lambda *_, **__: part)
+    part = replace(play("classical", "fast", 10), stopped=True)
+    monkeypatch.setattr(evidence, "play", lambda *_, **__: part)
     assert main(["rebalance", "classical"]) == 130 and not list(tmp_path.iterdir())
 
 
+@full_only
 def test_the_tiers_of_a_shorter_scale_are_filled_not_overrun():
-    found = study("rebalanced")["mcr"]
+    found = rebalanced("mcr")
     choices = Choices(found.original, [1, 2, 3, 4, 6, 8, 12, 16, 22])
     values = pd.Series(choices.price(found.frame.difficulty).rules.values)
     assert set(values) <= {*tiers_of(found.original, choices.scale)} and (values == 22).sum() < 12

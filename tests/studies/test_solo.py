@@ -2,28 +2,21 @@ from math import comb
 
 import numpy as np
 import pytest
-from scipy.stats import binomtest
+from sizes import full_only
 
-from mjlab import study
 from mjlab.hands.hand import tiles
 from mjlab.hands.tiles import kind
-from mjlab.studies.solo import PUBLISHED_HANDS, PUBLISHED_WINS, play_alone, turns_of
+from mjlab.studies.solo import play_alone, turns_of
 
 READY = "123456789m 23p 55s 1z"
 
 
-def test_the_stored_hands_win_more_than_the_published_program():
-    solo = study("solo")
-    assert solo.hands >= 4000
-    assert solo.wins.low[18] > PUBLISHED_WINS[18] / PUBLISHED_HANDS
-
-
-def test_the_chance_to_win_holds_at_every_shanten_from_the_deal():
-    deal = study("solo").calibration(1)
-    assert len(deal) > 5
-    for hands, (said, played, _) in zip(deal["hands"], deal["win"].to_numpy()):
-        low, high = binomtest(round(played * hands), hands).proportion_ci()
-        assert abs(played - said) <= played / 10 or low <= said <= high
+@full_only
+def test_the_chance_to_win_holds_from_fresh_deals():
+    """Three errors are an eighth of the chance for all hands."""
+    wins = play_alone(None, 2500, seed=98).calibration(1).win.loc[[2, 3, 4, "all"]]
+    assert (abs(wins.played - wins.predicted) < 3 * wins.error).all()
+    assert (wins.error < wins.predicted / 10).all()
 
 
 def test_a_kong_is_played_with_its_replacement():

@@ -1,61 +1,95 @@
-import json
+"""`mjlab study` and `study`, on a study of the tests' own."""
 
+import sys
+from dataclasses import replace
+
+import pandas as pd
 import pytest
-from sizes import size
 
-from mjlab import play
+import mjbook.studies
+import mjlab
+from mjlab import play, study
 from mjlab.cli import main
-from mjlab.studies import registry, stored
-from mjlab.studies.played import count_patterns
-from mjlab.studies.registry import STUDIES
-from mjlab.studies.stored import Study
+from mjlab.runs.afresh import afresh
+from mjlab.studies import stored
+
+TINY = """
+from mjbook.studies import play
+
+SIZE, SAMPLE, SEED, RULES = 1200, 20, 5, "zung_jung"
 
 
-@pytest.mark.parametrize("name", STUDIES)
-def test_a_stored_study_is_not_stale(name):
-    _, runs = STUDIES[name].replay()
-    labels = list(runs.work)
-    assert labels == list(runs.kept)
-    stale = [one for one in size([labels[0], labels[-1]], labels) if not runs.reproduces(one)]
-    assert not stale, f"run {runs.command}"
-
-
-def tiny(hands=1200, rules="zung_jung"):
-    return Study("tiny", lambda r: r.play("a", rules, "fast", hands, seed=5, keep=count_patterns))
+def make(size, **where):
+    batches = play(RULES, "fast", size, seed=SEED, **where).batches
+    return batches.assign(mean_win=batches.won / batches.wins)
+"""
 
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
-    monkeypatch.setattr(stored, "FOLDER", tmp_path)
-    monkeypatch.setitem(registry.STUDIES, "tiny", tiny())
-    return tmp_path
+    (tmp_path / "tiny.py").write_text(TINY)
+    monkeypatch.setattr(stored, "_folder", lambda: tmp_path)
+    monkeypatch.setattr(mjbook.studies, "__path__", [str(tmp_path)])
+    yield tmp_path
+    sys.modules.pop("mjbook.studies.tiny", None)
+    vars(mjbook.studies).pop("tiny", None)
 
 
-def test_the_command_stores_what_play_counts(folder):
+def test_the_command_stores_what_play_counts(folder, capsys):
     assert main(["study", " Tiny", "--workers", "2"]) == 0
-    assert registry.study("tiny") == count_patterns(play("zung_jung", "fast", 1200, seed=5))
-    fields = json.loads((folder / "tiny.json").read_text())
-    assert fields["command"] == "mjlab study tiny"
-    assert fields["runs"]["a"]["first"]["size"] == 1000
+    assert capsys.readouterr().out == f"{folder / 'tiny.json'}\n"
+    found, batches = study("tiny"), play("zung_jung", "fast", 1200, seed=5).batches
+    expected = batches.astype({"seat": str}).assign(mean_win=batches.won / batches.wins)
+    assert expected.mean_win.isna().any()
+    pd.testing.assert_frame_equal(found, expected, check_exact=True)
+    assert found.attrs.items() >= {"command": "mjlab study tiny", "size": 1200, "seed": 5}.items()
 
 
-def test_a_change_is_noticed(folder):
-    tiny().rebuild()
-    assert tiny().replay()[1].reproduces("a")
-    assert not tiny(rules="riichi").replay()[1].reproduces("a")
-    with pytest.raises(ValueError, match="mjlab study tiny"):
-        tiny(hands=2000).load()
+def test_a_change_in_play_shows_in_the_checksum(folder, monkeypatch):
+    main(["study", "tiny"])
+    assert study("tiny").attrs["checksum"] == stored.checksum("tiny")
+    monkeypatch.setattr(mjbook.studies.tiny, "RULES", "riichi")
+    assert study("tiny").attrs["checksum"] != stored.checksum("tiny")
+
+
+def test_afresh_makes_it_again_and_writes_nothing(folder):
+    with afresh():
+        study("tiny").drop(columns="hands", inplace=True)  # which harms no other caller's copy
+        assert study("tiny").hands.sum() == 4 * 1200
+    assert not list(folder.glob("*.json"))
 
 
 def test_a_stopped_study_keeps_the_old_file(folder, monkeypatch):
-    before = tiny().rebuild().read_text()
-    part = stored.replace(play("zung_jung", "fast", 10), stopped=True)
-    monkeypatch.setattr(stored, "play", lambda *_, **__: part)
+    (folder / "tiny.json").write_text("old")
+    part = replace(play("zung_jung", "fast", 10), stopped=True)
+    monkeypatch.setattr(mjlab, "play", lambda *_, **__: part)
     assert main(["study", "tiny"]) == 130
-    assert tiny().path.read_text() == before
+    assert (folder / "tiny.json").read_text() == "old"
 
 
-@pytest.mark.parametrize("words", [[], ["ordinery"], ["tiny", "--all"], ["tiny", "--workers", "0"]])
-def test_bad_arguments_store_nothing(folder, words):
-    assert main(["study", *words]) == 2
-    assert not list(folder.iterdir())
+def test_all_is_the_offers_and_the_studies_and_no_fitted_file(folder, monkeypatch):
+    rebuilt = []
+    monkeypatch.setattr(stored.Stored, "rebuild", lambda one, **_: [rebuilt.append(one.folder)])
+    assert main(["study", "--all"]) == main(["study", "--refit", "Danger"]) == 0
+    assert [path.name for path in rebuilt] == ["offers", folder.name, "danger"]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("", "required"),
+        ("tinny", "did you mean 'tiny'"),
+        ("tiny --all", "not allowed"),
+        ("--refit tiny", "constants"),
+        ("tiny --workers 0", "workers must be"),
+    ],
+)
+def test_bad_arguments_store_nothing(folder, capsys, line, cause):
+    assert main(["study", *line.split()]) == 2
+    assert cause in capsys.readouterr().err and not list(folder.glob("*.json"))
+
+
+@pytest.mark.parametrize("name", ["tinny", "../tiny", None])
+def test_an_unknown_study_is_refused(folder, name):
+    with pytest.raises(ValueError, match="unknown study"):
+        study(name)

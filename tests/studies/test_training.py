@@ -1,14 +1,13 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
-from sizes import size
+from sizes import full_only
 
-from mjlab import play, player, study, train
-from mjlab.decisions.danger.models import fitted
-from mjlab.players.networks.network import HIDDEN, INPUTS, SHAPE, backprop, shipped
+from mjlab import play, train
+from mjlab.players.networks.network import HIDDEN, INPUTS, SHAPE, SHIPPED, backprop, shipped
 from mjlab.studies import training
-from mjlab.studies.learning import dispute, opinions
 
 
 def test_the_gradient_agrees_with_finite_differences():
@@ -38,29 +37,33 @@ def test_a_seed_gives_the_same_weights_on_any_workers():
     assert (train("riichi", 0, start=start).integers == start.integers).all()
 
 
-@pytest.mark.parametrize("name", size(["imitation", "riichi", "mcr"], ["imitation", *fitted()]))
-def test_a_shipped_network_comes_from_todays_training(name):
-    recorded = json.loads(training.CHECKSUMS.read_text())["networks"][name]
-    found = {"early": training.early_checksum(name), "final": training.checksum(shipped(name))}
-    assert found == recorded, "run mjlab study --refit networks"
-    assert shipped(name).hands == training.recipe(name)[1]
+def test_the_refit_makes_every_shipped_network_with_as_many_hands(monkeypatch):
+    asked = {}
 
+    def stages(rules, hands, teacher, seed):
+        asked[rules.name, hands] = teacher.style
+        yield replace(shipped("riichi"), rules=rules.name, hands=hands, seed=seed)
 
-def test_a_change_to_training_shows_in_the_checksum(monkeypatch):
-    before = training.early_checksum("classical")
-    monkeypatch.setattr(training, "RATE", 1.1 * training.RATE)
-    assert training.early_checksum("classical") != before
+    monkeypatch.setattr(training, "stages", stages)
+    made = training.fitted_files()
+    assert set(made) == {path.name for path in SHIPPED.iterdir()}
+    for name, text in made.items():
+        new, old = json.loads(text), json.loads((SHIPPED / name).read_text())
+        assert all(new[key] == old[key] for key in ("rules", "hands", "seed")), name
+    assert [*asked.values()] == ["balanced"] * 2 + ["learned"] * (len(made) - 2)
 
 
 def gain_among_fast(network):
     return play("riichi", [network, "fast", "fast", "fast"], 6000, seed=8).estimate("gain", 0)
 
 
+@full_only
 def test_imitation_comes_level_with_its_teacher():
     gain = gain_among_fast(train("riichi", 0, start="fast", seed=7))
     assert abs(gain.mean) < 3 * gain.error
 
 
+@full_only
 def test_self_play_improves_on_its_teacher():
     gain = gain_among_fast(train("riichi", 12_000, start="fast", seed=7))
     assert gain.mean > 3 * gain.error
@@ -73,23 +76,3 @@ def test_self_play_improves_on_its_teacher():
 def test_bad_training(given, message):
     with pytest.raises(ValueError, match=message):
         train("riichi", **given)
-
-
-def test_the_stored_players_beat_fast_by_three_errors():
-    rows = study("learning").strength.xs("fast", level=1)
-    assert (rows.gain > 3 * rows.error).all()
-
-
-def test_a_dispute_names_what_the_policy_prefers():
-    seen = []
-    play("riichi", player(seen.append, base="balanced"), 10, workers=1)
-    found = [(position, *dispute(position)) for position in seen if dispute(position)]
-    assert len({sort for _, sort, _ in found}) >= 3
-    for position, sort, move in found:
-        frame = opinions(position, 2)
-        assert frame.index[0] == move != position.suggestion
-        assert frame.learned.sum() == pytest.approx(1)
-        assert (sort == "passes") == (move == "pass")
-        assert (sort == "claims") == (position.suggestion == "pass")
-        if sort == "a safer tile":
-            assert frame.danger[move] < frame.danger[position.suggestion]

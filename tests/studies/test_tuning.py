@@ -2,21 +2,20 @@ import json
 
 import numpy as np
 import pytest
-from sizes import size
+from sizes import full_only, size
 
-from mjlab import play, ruleset, study
+from mjlab import play, ruleset
 from mjlab.decisions.aims import tuned
 from mjlab.rules.rulesets import SHIPPED
 from mjlab.studies.fits import tuning
-from mjlab.studies.people import LEAGUE
 
 
-def test_the_file_says_how_it_was_made_and_covers_every_shipped_rule_set(tmp_path):
+def test_the_file_says_how_it_was_made_and_covers_every_shipped_rule_set():
     stored = json.loads(tuned.FILE.read_text())
     assert (stored["command"], stored["seed"]) == (tuning.COMMAND, tuning.SEED)
     hands = {name: found["hands"] for name, found in stored["rules"].items()}
     assert hands == {name: tuning.STEPS[name] * tuning.TABLES * tuning.TABLE for name in SHIPPED}
-    small = json.loads(tuning.rebuild(tmp_path / "small.json", [("classical", 1)]).read_text())
+    small = json.loads(tuning.fitted_file({"classical": 1})[tuned.FILE.name])
     assert list(small) == list(stored)
     assert list(small["rules"]["classical"]["constants"]) == list(tuned.NAMES)
 
@@ -35,6 +34,7 @@ def test_shares_stay_shares():
     assert tuning.constants_at(np.zeros(len(tuned.NAMES))) == tuned.in_order(tuned.UNTUNED)
 
 
+@full_only
 def test_tuning_mends_a_spoiled_constant():
     spoiled = 3.0 * (np.array(tuned.NAMES) == "danger")  # twenty times too timid
     before, after = tuning.constants_at(spoiled), tuning.tune("classical", 30, spoiled)
@@ -49,14 +49,24 @@ def test_rules_of_ones_own_borrow_the_nearest_constants():
     assert tuned.constants_for(house) != tuned.constants_for(ruleset("mcr"))
 
 
-def test_the_tuned_player_is_clearly_behind_under_no_rule_set():
-    assert (study("tuning").gains.high > 0).all()
+@pytest.mark.parametrize(
+    "rules", size(["classical"], ["classical", "mcr", "hong_kong", "zung_jung"])
+)
+def test_the_tuned_player_leads_the_untuned_on_fresh_walls(rules):
+    """Under the other rule sets, tuning gained too little to see."""
+    table = ["balanced", *[tuning.UNTUNED_PLAYER] * 3]
+    lead = play(rules, table, size(12_000, 48_000), seed=1227).estimate("gain", 0)
+    assert lead.mean > 2 * lead.error
 
 
+@full_only
 def test_under_mcr_it_is_nearer_the_human_league_than_the_untuned():
-    tables = study("tuning").tables.loc["mcr"]
-    for rate, people in LEAGUE.items():
-        assert abs(tables[rate].tuned - people) < abs(tables[rate].untuned - people), rate
+    league = np.array([0.244, 0.177])  # see tuning.PEOPLE
+    new, old = (
+        play("mcr", who, 12_000, seed=1228).frame[["win_rate", "deal_in_rate"]].mean()
+        for who in ("balanced", tuning.UNTUNED_PLAYER)
+    )
+    assert (abs(new - league) < abs(old - league)).all()
 
 
 def test_under_riichi_it_plays_much_as_tenhous_people_do():
