@@ -124,7 +124,8 @@ def test_an_answer_fades_until_it_is_up_to_date(url, scratch):
     cells = [
         "import time; from mjlab.show.explorer import Explorer, tick\n"
         'Explorer(lambda slow: time.sleep(3 * slow) or slow, slow=tick("Slow"))',
-        "from mjlab.show import equilibria as show\nshow.Duel(show.solve(show.Miniature(4)))",
+        "from mjbook.duel import Duel; from mjlab.decisions.cfr import solve\n"
+        "from mjlab.decisions.miniature import Miniature; Duel(solve(Miniature(4)))",
     ]
     with running_cells(url, scratch, "44-stale", cells) as page:
         slow, duel = page.locator(".mj-explorer").all()
@@ -174,7 +175,7 @@ def test_a_hand_is_played_to_its_end(url, scratch):
         assert not faults(page)
 
 
-@pytest.mark.parametrize("number", size(["02"], NUMBERS))
+@pytest.mark.parametrize("number", size(["03"], NUMBERS))
 def test_every_explorer(url, number):
     with running(url, number) as page:
         explorers = page.locator(".mj-explorer").all()

@@ -4,30 +4,31 @@ import pytest
 from distributed import Client
 from sizes import size
 
-from mjlab.chances import published
+from mjbook.studies import learning
+from mjlab import study
 from mjlab.cli import main
-from mjlab.cli.book import figures
-from mjlab.cli.book.figures import FIGURES, chosen
-from mjlab.show.style import Picture
-from mjlab.studies.stored import Study
+from mjlab.cli.book.figures import all_figures, chosen
 
 COMMITTED = Path(__file__).parents[2] / "figures"
-ONE = chosen(["02"])[0]
+ONE = chosen(["03"])[0]
 
 
 def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
-def test_rebuilds_every_committed_figure_and_a_second_run_changes_no_byte(tmp_path, capsys):
-    assert main(["figures", "--folder", str(tmp_path)]) == 0
+def test_the_committed_figures_are_the_books():
+    assert contents(COMMITTED).keys() == {"README.md", *(f"{name}.png" for name in all_figures())}
+
+
+def test_a_second_run_changes_no_byte(tmp_path, capsys):
+    some = size(["00", "03"], [])
+    assert main(["figures", *some, "--folder", str(tmp_path)]) == 0
     first = contents(tmp_path)
-    assert first.keys() == contents(COMMITTED).keys()
-    assert first["README.md"] == (COMMITTED / "README.md").read_bytes()
-    again = size(["01", "10"], [])
-    assert main(["figures", *again, "--folder", str(tmp_path)]) == 0
+    assert main(["figures", *some, "--folder", str(tmp_path)]) == 0
     assert contents(tmp_path) == first
-    assert capsys.readouterr().out.count(".png (unchanged)") == len(chosen(again))
+    assert capsys.readouterr().out.count(".png (unchanged)") == len(chosen(some))
+    assert some or first["README.md"] == (COMMITTED / "README.md").read_bytes()
 
 
 @pytest.mark.parametrize(("form", "start"), [("svg", b"<?xml"), (" PDF", b"%PDF")])
@@ -41,7 +42,7 @@ def test_one_figure_in_another_format(tmp_path, capsys, form, start):
 
 def test_lists_them(capsys):
     assert main(["figures", "--list"]) == 0
-    assert capsys.readouterr().out.split() == list(FIGURES)
+    assert capsys.readouterr().out.split() == all_figures()
 
 
 @pytest.mark.parametrize("name", [f"{ONE}.png", "README.md"])
@@ -58,26 +59,15 @@ def test_bad_arguments_draw_nothing(tmp_path, words):
     assert not contents(tmp_path)
 
 
-def test_full_computes_each_result_once_on_the_cluster_and_stores_none(tmp_path, monkeypatch):
-    made = []
-
-    def keep(played):
-        made.append(played.hands)
-        return played.hands
-
-    study = Study("unstored", lambda runs: runs.play("a", "riichi", "fast", 8, seed=1, keep=keep))
-
-    def draw():
-        assert (study.load(), study.load(), published.full_run().deals) == (8, 8, 1000)
-        return Picture("Nothing.")
-
-    monkeypatch.setattr(figures, "FIGURES", {"00-tiny": draw, "00-other": draw})
-    monkeypatch.setattr(published, "DEALS", 1000)
-    words = ["figures", "00-tiny", "--folder", str(tmp_path)]
-    assert main(words) == 2
+def test_full_computes_a_study_again_on_the_cluster_and_stores_nothing(tmp_path, monkeypatch):
+    stored = study("learning")
+    monkeypatch.setattr(learning, "SIZE", 64)
+    words = ["figures", "13-self-play", "--folder"]
+    assert main([*words, str(tmp_path / "stored")]) == 0
     local = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": None}
     with Client(processes=False, n_workers=1, **local) as client:
-        assert main([*words, "--full", "--scheduler", client.scheduler.address]) == 0
+        again = [str(tmp_path / "full"), "--full", "--scheduler", client.scheduler.address]
+        assert main([*words, *again]) == 0
         assert client.cluster.scheduler.n_tasks >= 2
-    assert made == [8, 8]  # the run, and its first chunk
-    assert not study.path.exists()
+    assert contents(tmp_path / "full") != contents(tmp_path / "stored")
+    assert study("learning").equals(stored)

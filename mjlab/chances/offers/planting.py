@@ -152,7 +152,7 @@ def _draw_reading(question: Question, targets: Rows[Target], stream: Stream, to:
 
 @inlined
 def _set_aside(sampler: ImportanceSampler) -> None:
-    """Put the reading's tiles first in `planter.tiles`, and the rest of the wall after them."""
+    """Put the reading's tiles first in `sampler.tiles`, and the rest of the wall after them."""
     search, at = sampler.work.search, 0
     sampler.need[:] = 0
     for group in search.groups[: search.size]:
@@ -262,7 +262,7 @@ def plant_walls(
     stream: Stream,
     weighted_sample: WeightedSample,
 ) -> int:
-    """Plant as many walls as the harvest has room for, and return how many it has kept."""
+    """Plant as many walls as the sample has room for, and return how many it has kept."""
     sampler.own_count = sampler.turned_count = kept = 0
     for place in range(question.places):
         if question.whose[place] == OWN:
