@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mjbook.exercises import Answer, attempted, exercise, expect, expect_number
-from mjlab import census, points, ruleset
+from mjlab import census, ruleset
 from mjlab.balance.scales import largest_overlap
 from mjlab.show import (
     BLUE,

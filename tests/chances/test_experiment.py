@@ -9,7 +9,7 @@ from sizes import size
 
 import mjlab
 from mjlab import load_chances, simulate_chances, walls
-from mjlab.chances.experiment import CHUNK, count_chunk
+from mjlab.chances.experiment import count_chunk
 
 exact_chances = functools.cache(mjlab.exact_chances)
 

@@ -10,7 +10,7 @@ from sizes import size
 from mjlab import ruleset, walls
 from mjlab.chances.offers.given import offer_in
 from mjlab.chances.offers.question import beyond_the_wall, question_of, read_setting
-from mjlab.chances.offers.sampling import Sampler, weighted_sample, offered
+from mjlab.chances.offers.sampling import Sampler, offered, weighted_sample
 from mjlab.chances.offers.search import Work
 from mjlab.hands.hand import tiles
 from mjlab.hands.tiles import NAMES

@@ -11,7 +11,7 @@ import pandas as pd
 from mjbook.studies import whole
 from mjlab.studies.solo import play_alone
 
-SIZE, SAMPLE, SEED = 5000, 3, 1710
+SIZE, SAMPLE, SEED = 2000, 3, 1710
 
 
 def make(size: int, **where: Any) -> pd.DataFrame:
