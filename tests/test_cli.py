@@ -133,10 +133,10 @@ def test_a_checkpoint_that_cannot_be_saved_costs_only_a_warning(
 def test_a_folder_that_takes_no_files_is_refused_before_the_work(
     words, tmp_path, monkeypatch, capsys
 ):
-    def read_only(**_):  # permissions alone would not stop root
+    def read_only(*_, **__):  # permissions alone would not stop root
         raise OSError(30, "Read-only file system")
 
-    monkeypatch.setattr("tempfile.TemporaryFile", read_only)
+    monkeypatch.setattr("pathlib.Path.touch", read_only)
     assert main([*words.split(), str(tmp_path)]) == 2
     out, said = capsys.readouterr()
     assert not out and "Read-only file system" in said

@@ -56,6 +56,8 @@ def estimate(
     if against is not None and not keys:
         raise ValueError("against names one of the groups in by: give by too")
     columns = {"value": _column(batches, value), "per": _column(batches, per or "batch * 0 + 1")}
+    if not all(map(pd.api.types.is_numeric_dtype, columns.values())):
+        raise ValueError(f"value and per must be numbers, and one of {value!r} and {per!r} is not")
     groups = [_column(batches, key).rename(key) for key in keys] or [np.zeros(len(batches))]
     totals = pd.DataFrame(columns, dtype=float).groupby(
         [*groups, _column(batches, "batch")], observed=True, sort=False
@@ -82,7 +84,7 @@ def _column(batches: pd.DataFrame, text: str) -> pd.Series:
         raise ValueError("give a frame of batches, such as play(...).batches, with some rows")
     try:
         return batches[text] if text in batches else batches.eval(text)
-    except (NameError, SyntaxError):
+    except (NameError, SyntaxError, TypeError):
         raise ValueError(f"cannot read {text!r}: the columns are {', '.join(batches)}") from None
 
 

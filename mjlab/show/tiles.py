@@ -77,7 +77,9 @@ def draw_hand(hand: str | Hand, ax: Axes | None = None) -> Any:
     """A hand as tiles, with its melds set apart. Returns the figure."""
     held = read_hand(hand)
     if ax is None:
-        ax = Picture(str(held), 0.5 * (held.size + len(held.melds)), 0.8).subplots()
+        ax = Picture(
+            f"The hand {held}, as tiles.", 0.5 * (held.size + len(held.melds)), 0.8
+        ).subplots()
     left = 0.0
     for tiles in filter(None, (held.tiles, *(meld.faces for meld in held.melds))):
         draw_tiles(ax, tiles, left + np.arange(len(tiles)), 0, width=0.96)

@@ -60,7 +60,8 @@ def facing(
 ) -> Position:
     """Our first draw after one or two others declare. The hand is worth `han` with its riichi."""
     given = han, shape, turn, seating, riichi
-    for value, known in zip(given, (INDICATORS, HANDS, TURNS, SEATINGS, (1, 2))):
+    choices: list[Any] = [INDICATORS, HANDS, TURNS, SEATINGS, (1, 2)]
+    for value, known in zip(given, choices):
         if value not in known:
             raise ValueError(f"{value!r} is not one of {list(known)}")
     seat, *others = SEATINGS[seating]

@@ -53,7 +53,7 @@ def test_scoring_follows_the_picker():
     assert_explores(lambda: design.explore_score(rules, "123789m 12378p 55s"))
 
 
-@pytest.mark.parametrize("name", ["concealed_self_draw", "melded_hand", "big_three_dragons"])
+@pytest.mark.parametrize("name", ["pure_straight", "melded_hand", "big_three_dragons"])
 def test_examples_score_their_pattern(name):
     rules = ruleset("mcr")
     examples = design.offered_examples(rules.patterns[name], rules, 3)

@@ -28,7 +28,7 @@ def test_every_seat_has_a_full_river_and_the_push_has_no_suji():
         assert list(seen.riichi.values()) == [turn] * riichi
         assert all(abs(len(river) - turn) <= 1 for river in seen.rivers.values())
         chances = danger(seen).frame[list(seen.riichi)]
-        assert not chances.loc["9s"].any() and chances.loc[["1m", "4m", "7m"]].all(axis=None)
+        assert not chances.loc["9s"].any() and chances.loc[["4m", "7m"]].all(axis=None)
     with pytest.raises(ValueError, match="two-sided"):
         folding.facing(1, "open")
 

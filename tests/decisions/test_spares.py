@@ -3,7 +3,7 @@ import pytest
 from sizes import size
 
 from mjlab import advise, danger, play, position
-from mjlab.decisions import advice as advising
+from mjlab.decisions.advice import advising
 from mjlab.decisions.advice.evaluator import Asked, Evaluator
 from mjlab.decisions.advice.rates import PERIOD, rates_for
 from mjlab.decisions.danger.belief import CLASS_OF

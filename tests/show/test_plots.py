@@ -102,7 +102,7 @@ def test_a_hand_is_drawn_in_order_with_its_melds_set_apart(monkeypatch):
     )
     draw_hand("11z406p [789s] (2222m) [555z]")
     names, xs = zip(*drawn)
-    assert "".join(names) == "4p0p6p1z1z7s8s9s2m2m2m2m5z5z5z"
-    assert np.flatnonzero(np.diff(xs) > 1).tolist() == [4, 7, 11] and np.diff(xs).min() == 1
+    assert "".join(names) == "4p0p6p1z1zback2m2mback7s8s9s5z5z5z"
+    assert np.flatnonzero(np.diff(xs) > 1).tolist() == [4, 8, 11] and np.diff(xs).min() == 1
     with pytest.raises(ValueError, match="1m"):
         draw_hand("11111m")

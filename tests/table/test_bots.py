@@ -11,7 +11,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from sizes import size
+from sizes import full_only
 
 from mjlab import bot, match, play, player, position, tournament
 from mjlab.records.mjai import option_of, record
@@ -80,9 +80,10 @@ def test_errors_are_still_by_the_wall():
     assert (ours.mean_gain, ours.gain_error) == pytest.approx((walls.mean(), walls.sem()))
 
 
+@full_only
 def test_a_bot_can_make_every_sort_of_move_in_each_protocol(tmp_path):
     events, *others = (
-        events_of(play("riichi", who, size(150, 1000), record=True).games)
+        events_of(play("riichi", who, 1000, record=True).games)
         for who in (small(), like("mortal", tmp_path), like("akochan", tmp_path))
     )
     assert all(events == other for other in others)

@@ -9,7 +9,7 @@ from mjlab.game.replay import position_at, scores_of, steps
 from mjlab.rules.rulesets import SHIPPED
 
 TABLE = ["balanced", "fast", "fast", "random"]
-COLUMNS = "hand wall seat player shanten turns calls riichi won dealt_in gain total patterns"
+COLUMNS = "hand wall seat player shanten turns calls riichi won dealt_in gain total patterns batch"
 
 
 @pytest.fixture(scope="module", params=SHIPPED)

@@ -21,7 +21,7 @@ TWINS = Pattern("my_twin_chows", "hand.chows.like('1a 1b')")
 
 
 def same(a, b):
-    return all(map(np.array_equal, *([*vars(one._batch).values()][:3] for one in (a, b))))
+    return a.batches.equals(b.batches) and a.patterns().equals(b.patterns())
 
 
 def deal(game):

@@ -65,7 +65,7 @@ SET_OF = np.array(
 # Orders in which to try the groups. Each keeps the sorts apart, and the first is the rising one.
 _SORT_OF = [number for number, groups in enumerate(_SORTS.values()) for _ in groups]
 _SCRAMBLED = np.outer(1 + 389 * np.arange(16), np.arange(GROUPS)) % 1009  # a prime, so none tie
-ORDERS = np.argsort(1009 * np.array(_SORT_OF) + _SCRAMBLED).astype(np.int16)
+ORDERS = np.argsort(1009 * np.array(_SORT_OF) + _SCRAMBLED, kind="stable").astype(np.int16)
 
 
 def _fours() -> Iterator[list[int]]:

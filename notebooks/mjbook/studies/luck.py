@@ -34,7 +34,8 @@ def sessions(by_hand: pd.DataFrame, length: int) -> pd.DataFrame:
 
 def make(size: int, **where: Any) -> pd.DataFrame:
     """The `sessions`, by `rules` and `length`."""
-    frames, table = {}, ["balanced", "fast", "fast", "fast"]
+    frames: dict[tuple[str, int], pd.DataFrame] = {}
+    table = ["balanced", "fast", "fast", "fast"]
     for rules in RULES:
         by_hand = play(rules, table, size, seed=SEED, record=True, **where).by_hand
         frames |= {(rules, n): sessions(by_hand, n) for n in LENGTHS if 4 * n <= size}
