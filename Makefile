@@ -32,6 +32,7 @@ notebooks: $(VENV)/.base
 
 figures: $(VENV)/.base
 	$(BIN)/python -m mjlab figures
+	$(BIN)/python -m mjlab.cli.book.catalogue
 
 # One missed target does not hide the other benchmarks' figures.
 bench: $(VENV)/.dev

@@ -10,6 +10,7 @@ from unittest.mock import patch
 from timing import best_of, wait
 
 from mjlab import rebalance
+from mjlab.studies import playtest
 from mjlab.studies.rebalancing import evidence
 
 
@@ -22,10 +23,10 @@ def whole():
         playing.append(time.perf_counter() - start)
         return found
 
-    with patch.object(evidence, "play", timed):
+    with patch.object(evidence, "play", timed), patch.object(playtest, "play", timed):
         seconds = best_of(1, mcr=lambda: rebalance("mcr", seed=2))["mcr"]
     print(f"{seconds / sum(playing):.2f} times as long as its {len(playing)} runs of play alone")
-    return wait("rebalancing MCR", seconds, limit=180)
+    return wait("rebalancing MCR", seconds, limit=60)
 
 
 def stop():

@@ -10,13 +10,14 @@ from mjlab.rules.scoring import Sheet, appraise
 
 
 @functools.cache
-def wins_of(name):
-    return [win.record for win in winning_hands(name, size(1500, 8000))]
+def wins_of(rules):
+    return [win.record for win in winning_hands(rules, size(1500, 8000))]
 
 
 def worths(record, wins):
+    """0 for a hand that is no legal win."""
     sheet = Sheet()
-    return np.array([appraise(record, win, sheet) * sheet["worth"] for win in wins])
+    return np.array([appraise(record, w, sheet) * sheet["legal"] * sheet["worth"] for w in wins])
 
 
 def without(rules, *names):
@@ -47,3 +48,35 @@ def lowered_by_a_pattern(rules, original, wins):
         if (less > worths(record, its_wins)).any():
             guilty.append(name)
     return guilty
+
+
+STEPS = [
+    ("mixed_one_suit", "pure_one_suit"),
+    ("small_three_dragons", "big_three_dragons"),
+    ("three_concealed_pungs", "four_concealed_pungs"),
+    ("two_kongs", "three_kongs"),
+    ("outside_hand", "outside_hand_without_honors"),
+    ("mixed_shifted_chows", "pure_shifted_chows"),
+]
+
+
+def winners(rules, wins):
+    """The patterns that some legal win scores."""
+    sheet, found = Sheet(), set()
+    for win in wins:
+        if appraise(rules.record, win, sheet) and sheet["legal"]:
+            found |= {rules.order[n] for n in sheet["patterns"][: sheet["found"], 0]}
+    return found
+
+
+def assert_no_worse(old, new, pinned=()):
+    wins, before, after = wins_of(old), old.values, new.values
+    assert set(lowered_by_a_pattern(new, old, wins)) <= {
+        *lowered_by_a_pattern(old, old, wins),
+        *(name for name in before if 0 < old.record["limit_hands_from"] <= before[name]),
+    }
+    for easy, hard in STEPS:
+        if 0 < before.get(easy, 0) <= before.get(hard, 0):
+            assert after[easy] <= after[hard]
+    combined = {m for name in after.keys() - before.keys() for m in name.split("_with_")}
+    assert winners(old, wins) - winners(new, wins) <= combined | set(pinned)

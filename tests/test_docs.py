@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from mjlab.cli.book import catalogue
+
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -38,3 +40,8 @@ def test_its_links_lead_somewhere(page):
         target = page.parent / file if file else page
         assert target.exists(), file
         assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
+
+
+def test_the_catalogue_is_the_librarys():
+    for path, text in catalogue.pages().items():
+        assert (ROOT / "docs" / path).read_text(encoding="utf-8") == text, "run: make figures"

@@ -22,7 +22,7 @@ from mjlab.rules.rulesets import RuleSet, Shapes
 from mjlab.runs.display import counted
 from mjlab.runs.inputs import plain, unknown
 
-MEASURES = ("combinations", "calls", "offers", "tenhou")
+MEASURES = ("offers", "combinations", "calls", "tenhou")
 FEWEST_SIGHTINGS = 20  # wins that must show a pattern, for their count to price it
 
 
@@ -89,7 +89,7 @@ def weighed(tally: Census, calls: Calls, closed: Any = ()) -> pd.Series:
 
 def difficulty(
     patterns: Any,
-    by: Any = "combinations",
+    by: Any = "offers",
     *,
     shapes: Shapes = "standard",
     seat: str = "S",
@@ -97,8 +97,8 @@ def difficulty(
 ) -> Any:
     """One win in how many shows this pattern; for a list of patterns, a series.
 
-    `by` is "combinations"; "calls", or a `Calls` with other weights; "offers", or a result of
-    `offers`; or else a table of frequencies: "tenhou", a CSV file, a dict of shares of wins, or the
+    `by` is "offers", or a result of `offers`; "combinations"; "calls", or a `Calls` with other
+    weights; or else a table of frequencies: "tenhou", a CSV file, a dict of shares of wins, or the
     result of `play`.
     """
     one = isinstance(patterns, str | Pattern) or not hasattr(patterns, "__iter__")

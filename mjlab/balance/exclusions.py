@@ -5,6 +5,7 @@ away what it excludes, and if it is `linked`, the links that others could have u
 worth at least as much as those.
 """
 
+import contextlib
 import functools
 import itertools
 from collections.abc import Iterator, Mapping
@@ -15,7 +16,7 @@ import numpy as np
 from mjlab.chances.offers.possible import can_show
 from mjlab.chances.offers.question import Setting, beyond_the_wall, read_setting
 from mjlab.hands.readings import HONORS, NONE
-from mjlab.hands.shapes import STANDARD
+from mjlab.hands.shapes import SHAPES, STANDARD
 from mjlab.hands.tiles import COPIES, KINDS
 from mjlab.rules import features as f
 from mjlab.rules import schema
@@ -23,7 +24,9 @@ from mjlab.rules.bytecode import REGISTERS, evaluate
 from mjlab.rules.entries import Entry
 from mjlab.rules.patterns import Pattern, all_of_them
 from mjlab.rules.rulesets import RuleSet
+from mjlab.rules.score import score_win
 from mjlab.rules.scoring import Sheet, appraise
+from mjlab.rules.wins import example_win
 
 Values = Mapping[str, int]
 
@@ -181,3 +184,39 @@ def is_a_shape(rules: RuleSet, name: str) -> bool:
     if f.FORM not in pattern.reads or beyond_the_wall(pattern):
         return False
     return can_show(pattern, setting) and not can_show(pattern, setting._replace(shapes=STANDARD))
+
+
+def always_with(rules: RuleSet, name: str) -> list[dict[str, int]]:
+    """For each shape that can show a pattern, the others that must then score, and how often."""
+    entries, pattern, found = rules.entries, rules.entries[name].pattern, []
+    candidates = _perhaps_always_with(rules, name) if pattern.structural else []
+    for shape in rules.settings["shapes"] if candidates else ():
+        setting = _setting(rules)._replace(shapes=SHAPES[shape])
+        if not can_show(pattern, setting):
+            continue
+        times, gone = {name: 1}, set(entries[name].excludes)
+        for other in candidates:
+            without = all_of_them([pattern, _absent(entries[other].pattern)], name)
+            if other not in gone and not can_show(without, setting):
+                fewer = sum(entries[each].less.get(other, 0) for each in times)
+                times[other] = max(least_times(rules, other, name) - fewer, 0)
+                gone.update(entries[other].excludes)
+        if name not in gone:
+            found.append({other: n for other, n in times.items() if other != name})
+    return found or [{}]
+
+
+def _perhaps_always_with(rules: RuleSet, name: str) -> list[str]:
+    """Excluders first. What its example does not score is ruled out, unless it is a shape."""
+    entries, scored = rules.entries, set(rules.order)
+    if example := entries[name].pattern.example:
+        with contextlib.suppress(ValueError):  # the example is of another size or shape
+            shown = score_win(example_win(example), rules).patterns
+            scored = set(shown) if name in shown else scored
+    return [
+        other
+        for other, entry in sorted(entries.items(), key=lambda item: rules.order.index(item[0]))
+        if other != name and entry.pattern.structural
+        if not (entry.alone or entry.linked or entry.closed)
+        if other in scored or f.FORM in entry.pattern.reads
+    ]

@@ -1,4 +1,4 @@
-"""Mend an over-rewarded pair or triple, by an exclusion or a combined pattern.
+"""Mend an overpaid pair of patterns, by an exclusion or a combined pattern.
 
 A mend is made only in a form that raises no hand's score, and under which one more pattern never
 lowers one. Both follow from three rules:
@@ -7,13 +7,18 @@ lowers one. Both follow from three rules:
   members do. So it counts only where all its members would have.
 - It saves no more than any member is worth beyond what that member replaces: its *slack*.
 - A pattern is in one combined pattern at most, so that savings never stack.
+
+A mended group also meets the minimum by itself, so no hand that was a win ceases to be one.
 """
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+import pandas as pd
+
 from mjlab.balance.exclusions import least_times, replaced
+from mjlab.balance.flaws import COMBINED
 from mjlab.rules.patterns import all_of_them
 from mjlab.rules.rulesets import MAX_PATTERNS, RuleSet
 
@@ -22,6 +27,7 @@ Group = Sequence[str]  # the highest-valued first
 
 class Mend(NamedTuple):
     rules: RuleSet
+    group: Group
     value: int  # of the group, after it
     combined: str  # the new pattern's name, or "" for an exclusion
 
@@ -78,6 +84,8 @@ def exclusion(rules: RuleSet, group: Group) -> Mend | None:
         rules.entries[n].less for n in others
     ):
         return None
+    if rules.values[first] - entry.open_less < rules.settings["minimum"]:
+        return None
     if entry.linked:  # its value already has to cover the links that it takes from others
         return None
     taking = _taking(rules, others, times)
@@ -92,7 +100,7 @@ def exclusion(rules: RuleSet, group: Group) -> Mend | None:
     mended = _derived(rules, {first: change})
     if mended is None or _slack(mended, first) < 0:
         return None
-    return Mend(mended, rules.values[first] * times[first], "")
+    return Mend(mended, group, rules.values[first] * times[first], "")
 
 
 def safe_values(rules: RuleSet, group: Group) -> range:
@@ -104,12 +112,13 @@ def safe_values(rules: RuleSet, group: Group) -> range:
         return range(0)
     added = sum(values[name] * times for name, times in repeats(rules, group).items())
     limit = int(rules.record["limit_hands_from"]) or added
-    return range(added - min(_slack(rules, name) for name in group), min(added, limit))
+    legal = rules.settings["minimum"] + sum(entry.open_less for entry in entries)
+    return range(max(added - min(_slack(rules, name) for name in group), legal), min(added, limit))
 
 
 def combination(rules: RuleSet, group: Group, value: int) -> Mend | None:
     """A new pattern of this value replaces the group."""
-    name, entries = "_with_".join(group), [rules.entries[member] for member in group]
+    name, entries = COMBINED.join(group), [rules.entries[member] for member in group]
     if value not in safe_values(rules, group) or name in rules.entries:
         return None
     both = dataclasses.replace(
@@ -117,7 +126,7 @@ def combination(rules: RuleSet, group: Group, value: int) -> Mend | None:
         english=" with ".join(entry.title for entry in entries)[:200],
         chinese="＋".join(entry.named.chinese or entry.title for entry in entries)[:200],
         japanese="＋".join(entry.named.japanese or entry.title for entry in entries)[:200],
-        about="Both at once" if len(group) == 2 else "All of these at once",
+        about="Both at once, in place of their sum",
     )
     new: dict[str, Any] = _taking(rules, group, repeats(rules, group)) | {
         "value": value,
@@ -130,4 +139,19 @@ def combination(rules: RuleSet, group: Group, value: int) -> Mend | None:
         return None
     changes = {other: {"excludes": [*rules.entries[other].excludes, name]} for other in stronger}
     mended = _derived(rules, {both: new, **changes})
-    return None if mended is None else Mend(mended, value, name)
+    return None if mended is None else Mend(mended, group, value, name)
+
+
+def mend_worst(rules: RuleSet, pairs: pd.DataFrame) -> Iterator[Mend]:
+    """Mend overpaid pairs in turn, each as nearly to its `suggested` value as is safe.
+
+    Each mend's rules hold the earlier ones. A pair that has no safe mend is passed over.
+    """
+    for row in pairs.itertuples():
+        group = row.a, row.b
+        value = max(row.suggested, safe_values(rules, group).start)
+        mends = [exclusion(rules, group), combination(rules, group, value)]
+        if safe := [mend for mend in mends if mend]:
+            nearest = min(safe, key=lambda mend: abs(mend.value - row.suggested))
+            rules = nearest.rules
+            yield nearest

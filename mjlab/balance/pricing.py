@@ -1,114 +1,172 @@
-"""Put warranted points on a scale, so that one more pattern never lowers a hand's score."""
+"""Move a rule set's values toward the law, one at a time, and never into a new flaw."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from mjlab.balance.exclusions import blocks_more, is_a_shape, replaced, taken_by
-from mjlab.balance.worth import nearest
+import pandas as pd
+
+from mjlab.balance.exclusions import Values, always_with, is_a_shape
+from mjlab.balance.flaws import Flaw, flaws
+from mjlab.balance.law import Law
+from mjlab.balance.worth import is_limit_hand, points_of, value_for
 from mjlab.rules.rulesets import RuleSet
 
-RAISED = "raised to cover what it replaces"
-LOWERED = "lowered, to be covered by what replaces it"
-KEPT_LEGAL = "raised, so that its shape can still win"
+
+class Move(NamedTuple):
+    pattern: str
+    value: int
+    difficulty: float  # that the evidence supports
+    fair: int  # the value that this calls for, if there were no tiers
+    brought: int  # how much of that comes from the patterns that it always brings
+    stopped: str  # why it went no further, if something held it back
 
 
-class Priced(NamedTuple):
-    rules: RuleSet
-    notes: dict[str, str]  # why a value is not the one that was asked for
+class PriceList:
+    """A rule set's values while they are being changed. `notes` say why one was forced to move."""
 
+    def __init__(self, rules: RuleSet, tiers: Sequence[int], minimum: int | None = None) -> None:
+        self.original, self.values, self.notes = rules, rules.values, dict[str, str]()
+        self.minimum = rules.settings["minimum"] if minimum is None else minimum
+        self._old_flaws = {flaw.words for flaw in flaws(rules)}
+        tiers = [tier for tier in tiers if not is_limit_hand(rules, tier)]
+        self._tiers = {
+            name: [tier for tier in tiers if tier > entry.open_less]
+            for name, entry in rules.entries.items()
+            if self.values[name] and not is_limit_hand(rules, self.values[name])
+            if not (entry.bonus or entry.alone)
+        }
+        self._brings: dict[str, list[dict[str, int]]] = {}
+        self._least = {name: self._least_to_win(name) for name in self.values}
 
-def with_one_limit(rules: RuleSet) -> RuleSet:
-    """The rule set with no limit hand that is worth less than an ordinary hand can be.
+    def _least_to_win(self, name: str) -> int:
+        """A pattern that was a win by itself stays one.
 
-    Such a hand scores alone, so its pattern could lower a score. Yakuman are left as they are.
-    """
-    settings = rules.settings
-    yakuman = settings["limit_hands"] == "added" and settings["combine"] in ("scale", "fu")
-    if yakuman or not settings["limit_hands_from"]:
-        return rules
-    return rules.derive(name=rules.name, limit_hands_from=0)
+        A raised minimum is meant to end that for some. But a chicken hand has no other pattern to
+        help it, and a special shape has few, so those must meet the new minimum.
+        """
+        rules, entry = self.original, self.original.entries[name]
+        value, before = rules.values[name], rules.settings["minimum"]
+        if entry.bonus or value < max(before, 1) or is_limit_hand(rules, value):
+            return 0
+        if self.minimum > before and (entry.alone or is_a_shape(rules, name)):
+            return self.minimum
+        return min(before, self.minimum) + entry.open_less * (value - entry.open_less >= before)
 
+    def allowed(self, name: str) -> list[int]:
+        return [tier for tier in self._tiers.get(name, ()) if tier >= self._least[name]]
 
-def on_tiers(
-    rules: RuleSet, warranted: Mapping[str, float], tiers: Sequence[int]
-) -> dict[str, int]:
-    """The nearest tier for each. One that loses `open_less` keeps something in an open hand."""
-    values = {}
-    for name, worth in warranted.items():
-        enough = [tier for tier in tiers if tier > rules.entries[name].open_less]
-        values[name] = nearest(rules, worth, enough or tiers)
-    return values
+    def rules(self, values: Values | None = None) -> RuleSet:
+        old, limit = self.original, self.original.settings["limit"]
+        in_words = old.settings["combine"] == "doubles"
+        changes: dict[str, Any] = {
+            name: {"value": "limit" if in_words and value == limit else value, "double": False}
+            for name, value in (values or self.values).items()
+            if value != old.values[name]
+        }
+        return old.derive(name=old.name, minimum=self.minimum, patterns=changes)
 
+    def _new_flaw(self, values: Values) -> Flaw | None:
+        new = (flaw for flaw in flaws(self.original, values) if flaw.words not in self._old_flaws)
+        return next(new, None)
 
-def priced(
-    rules: RuleSet,
-    wanted: Mapping[str, int],
-    tiers: Sequence[int],
-    *,
-    pins: Mapping[str, int] | None = None,
-    minimum: int | None = None,
-) -> Priced:
-    """The rule set with the wanted values, each moved along the tiers as far as it must be.
+    def snap(self) -> None:
+        """Put each value on its nearest tier."""
+        for name, value in self.values.items():
+            if (tiers := self.allowed(name)) and value not in tiers:
+                self.values[name] = min(tiers, key=lambda tier: abs(math.log(tier / value)))
+                self.notes[name] = "Moved onto the scale."
 
-    Pinned values, bonuses and chicken hands do not move.
-    """
-    old, pins, notes = rules.values, pins or {}, {}
-    old_minimum = rules.settings["minimum"]
-    minimum = old_minimum if minimum is None else minimum
-    values = {**old, **wanted, **pins}
-    fixed = {
-        n for n, e in rules.entries.items() if n in pins or e.bonus or e.alone or not values[n]
-    }
-    for name in (name for name in values if name not in fixed):
-        if values[name] < minimum and old[name] >= old_minimum > 0 and is_a_shape(rules, name):
-            values[name], notes[name] = _at_least(minimum, tiers), KEPT_LEGAL
-    _cover(rules, values, tiers, fixed, notes)
-    changes = {
-        n: _entry(rules, value) for n, value in values.items() if n in wanted or value != old[n]
-    }
-    return Priced(rules.derive(name=rules.name, minimum=minimum, patterns=changes), notes)
+    def settle(self, pins: Mapping[str, int]) -> None:
+        """Take the designer's own values and minimum, and move what must make way for them."""
+        for name, value in pins.items():
+            self._check_pin(name, value)
+            self.values[name], self.notes[name] = value, "Pinned."
+            self._tiers.pop(name, None)
+        for name, least in self._least.items():
+            if self.values[name] < least and name not in pins:
+                self.values[name] = min(self.allowed(name), default=least)
+                self.notes[name] = "Raised to the minimum, so that it can still win."
+        lowered: set[str] = set()  # these never rise again, so the loop ends
+        while flaw := self._new_flaw(self.values):
+            name = flaw.pattern
+            higher = [tier for tier in self.allowed(name) if tier > self.values[name]]
+            if higher and name not in lowered:
+                self.values[name], self.notes[name] = higher[0], f"Otherwise {flaw.words}."
+                continue
+            lower = {n: [t for t in self.allowed(n) if t < self.values[n]] for n in flaw.rivals}
+            name = max(filter(lower.get, lower), key=self.values.__getitem__, default="")
+            if not name:
+                raise ValueError(f"at these values {flaw.words}: change the pins or the scale")
+            self.values[name], self.notes[name] = lower[name][-1], f"Otherwise {flaw.words}."
+            lowered.add(name)
 
-
-def _entry(rules: RuleSet, value: int) -> dict[str, Any]:
-    is_limit = rules.settings["combine"] == "doubles" and value == rules.settings["limit"]
-    return {"value": "limit" if is_limit else value, "double": False}
-
-
-def _at_least(value: int, tiers: Sequence[int]) -> int:
-    return next((tier for tier in tiers if tier >= value), tiers[-1])
-
-
-def _falls_short(rules: RuleSet, name: str, values: Mapping[str, int]) -> bool:
-    limit = int(rules.record["limit_hands_from"])
-    if not values[name] or rules.entries[name].alone or 0 < limit <= values[name]:
-        return False  # nothing that a limit hand replaces can score more than it
-    return values[name] < replaced(rules, name, values) or blocks_more(rules, name, values)
-
-
-def _cover(
-    rules: RuleSet,
-    values: dict[str, int],
-    tiers: Sequence[int],
-    fixed: set[str],
-    notes: dict[str, str],
-) -> None:
-    """Raise each pattern that falls short; or if it cannot rise, lower the highest it replaces."""
-    lowered: set[str] = set()  # these never rise again, so the loop ends
-    while short := [name for name in reversed(rules.order) if _falls_short(rules, name, values)]:
-        name = short[0]
-        if name not in fixed | lowered and values[name] < tiers[-1]:
-            values[name], notes[name] = _at_least(values[name] + 1, tiers), RAISED
-            continue
-        rivals = list(taken_by(rules, name, values))
-        if rules.entries[name].linked:
-            rivals += [n for n, e in rules.entries.items() if e.linked and values[n] < values[name]]
-        movable = [other for other in rivals if other not in fixed and values[other] > tiers[0]]
-        if not movable:
-            titles = ", ".join(rules.entries[other].title for other in rivals) or "what it blocks"
+    def _check_pin(self, name: str, value: int) -> None:
+        rules, title = self.original, self.original.entries[name].title
+        if value and is_limit_hand(rules, rules.values[name]) > is_limit_hand(rules, value):
             raise ValueError(
-                f"{name} at {values[name]} would score less than it replaces ({titles}): pin it "
-                "higher, pin those lower, or use a scale with more tiers"
+                f"{title} is a limit hand, and at {value} it would score with all that it implies: "
+                f"pin it at {rules.record['limit_hands_from']} or more"
             )
-        highest = max(movable, key=values.__getitem__)
-        values[highest], notes[highest] = max(t for t in tiers if t < values[highest]), LOWERED
-        lowered.add(highest)
+        if rules.entries[name].alone and 0 < value < self._least[name]:
+            raise ValueError(f"{title} could never win at {value}: pin it at the minimum, or at 0")
+
+    def moves(
+        self,
+        law: Law,
+        support: pd.DataFrame,
+        clear: float = 1,
+        objection: Callable[[Values], str] = lambda values: "",
+    ) -> Iterator[Move]:
+        """Make each move that the evidence supports, those that shift the most points first.
+
+        `support` has each pattern's `easiest` and `hardest` difficulty, and its `share` of wins.
+        A price moves if it misses that whole range by a factor of `clear`.
+        """
+        wanted = {}
+        for name, row in support[support.index.isin(self._tiers)].iterrows():
+            worth = self._worth(name, self.values[name])
+            difficulty = row.hardest if worth > law.fair(row.hardest) else row.easiest
+            inside = law.fair(row.easiest) <= worth <= law.fair(row.hardest)
+            if not inside and abs(law.miss(worth, difficulty)) >= math.log(clear):
+                wanted[name] = difficulty, abs(worth - law.fair(difficulty)) * row.share
+        while wanted:  # one move may clear the way for another
+            before = dict(self.values)
+            for name in sorted(wanted, key=lambda name: -wanted[name][1]):
+                if move := self._move(name, wanted[name][0], law, objection):
+                    self.values[name] = move.value
+                    yield move
+            if self.values == before:
+                return
+
+    def _company(self, name: str) -> list[int]:
+        """The values of the least that a pattern always brings, as Little Three Dragons does."""
+        if name not in self._brings:
+            self._brings[name] = always_with(self.original, name)
+        ways = self._brings[name]
+        return min(([self.values[n] * times for n, times in way.items()] for way in ways), key=sum)
+
+    def _worth(self, name: str, value: int) -> int:
+        return max(points_of(self.original, value, *self._company(name)), 1)
+
+    def _move(
+        self, name: str, difficulty: float, law: Law, objection: Callable[[Values], str]
+    ) -> Move | None:
+        def miss(value: int) -> float:
+            return abs(law.miss(self._worth(name, value), difficulty))
+
+        stopped = ""
+        for tier in sorted(self._tiers[name], key=miss):
+            if miss(tier) >= miss(self.values[name]):
+                return None
+            if not (against := self._against(name, tier) or objection(self.values | {name: tier})):
+                fair = value_for(self.original, max(law.fair(difficulty), 0.5))
+                return Move(name, tier, difficulty, fair, sum(self._company(name)), stopped)
+            stopped = stopped or against
+        return None
+
+    def _against(self, name: str, value: int) -> str:
+        if value < self._least[name]:
+            return "it would no longer be a win by itself"
+        flaw = self._new_flaw(self.values | {name: value})
+        return flaw.words.replace(" is worth", " would be worth") if flaw else ""

@@ -1,16 +1,24 @@
-"""How often each two of a rule set's patterns come in one hand, and what they then score."""
+"""Whether two patterns in one hand are paid more than they are worth."""
 
+import itertools
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from mjlab.balance.census import Census
 from mjlab.balance.mends import repeats
-from mjlab.balance.worth import points_of
+from mjlab.balance.worth import adds, points_of, value_for
 from mjlab.chances.offers.experiment import overlaps
 from mjlab.chances.offers.result import ANY, Offers
 from mjlab.rules.rulesets import RuleSet
+
+COLUMNS = [
+    *("a", "b", "points", "warranted", "warranted_by_b", "suggested"),
+    *("overlap", "frequency", "excess", "implied"),
+]
 
 
 class Together(NamedTuple):
@@ -44,3 +52,32 @@ def points_together(rules: RuleSet, group: Sequence[str]) -> tuple[int, int]:
     """
     values = [[rules.values[name]] * times for name, times in repeats(rules, group).items()]
     return points_of(rules, *values[0]), points_of(rules, *(v for each in values for v in each))
+
+
+def fair_together(rules: RuleSet, first: float, rarer: float, exponent: float) -> float:
+    """What a group is worth that is so many times `rarer` than its first pattern.
+
+    The law raises the whole of what that pattern's win is paid, any base payment included.
+    """
+    base = rules.settings["payments.base"] if adds(rules) else 0
+    return (base + first) * rarer**exponent - base
+
+
+def overpaid_pairs(rules: RuleSet, found: Together, exponent: float) -> pd.DataFrame:
+    """The pairs that score more than they are worth, by excess times frequency, the worst first."""
+    rows, values = [], rules.values
+    n, scored = found.shown.to_dict(), found.scored.to_dict()
+    for a, b in itertools.combinations(sorted(n, key=lambda name: -values[name]), 2):
+        if not scored[a][b]:
+            continue
+        first, together = points_together(rules, (a, b))
+        by_a, by_b = (fair_together(rules, first, n[x][x] / n[a][b], exponent) for x in (a, b))
+        by_b = by_b if values[a] == values[b] else math.nan
+        fair = float(np.fmin(by_a, by_b))
+        if together > fair * (1 + 1e-9) > 0:
+            shares = n[a][b] / n[a][a], scored[a][b] / found.wins
+            suggested = max(value_for(rules, fair, at_most=True), values[a])
+            excess, implied = together - fair, n[a][b] in (n[a][a], n[b][b])
+            rows.append((a, b, together, by_a, by_b, suggested, *shares, excess, implied))
+    rows.sort(key=lambda row: -row[-2] * row[-3])
+    return pd.DataFrame(rows, columns=COLUMNS).astype({"implied": bool})

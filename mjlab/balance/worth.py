@@ -3,20 +3,18 @@
 import itertools
 import math
 from collections import Counter
-from collections.abc import Sequence
 from typing import Any
 
 from mjlab.balance.scales import scale as named_scale
 from mjlab.rules import schema
-from mjlab.rules.record import ADDED, DOUBLES, FU, SUM, RuleRecord
+from mjlab.rules.record import ADDED, DOUBLES, FU, RuleRecord
 from mjlab.rules.rulesets import RuleSet
 from mjlab.rules.scoring import worth_of
 from mjlab.runs.jit import routine
 
 TYPICAL_FU = 30
-HIGHEST_TIER = (
-    100_000  # of a scale with no end, in a game with no limit: the most that can be played
-)
+HIGHEST_TIER = 100_000  # of a scale with no end, in a game with no limit
+SHARED_TOP = 3  # so many patterns at a rule set's highest value make that value a cap
 CLOSE_TIERS = 1.5  # a value between two others this near in ratio adds nothing to a scale
 
 
@@ -29,20 +27,32 @@ def _worth(rules: RuleRecord, total: int, limit_hand: bool) -> int:
 def points_of(rules: RuleSet, *values: int) -> int:
     """What a hand with just these values is worth: points, never fan."""
     record = rules.record
-    limits = [value for value in values if 0 < record["limit_hands_from"] <= value]
+    limits = [value for value in values if is_limit_hand(rules, value)]
     if limits and record["limit_hands"] != ADDED:
         limits = [max(limits)]
     return _worth(record, int(sum(limits or values)), bool(limits))
 
 
-def nearest(rules: RuleSet, worth: float, values: Sequence[int]) -> int:
-    """The one of these values whose points are nearest in ratio."""
-    return min(values, key=lambda value: abs(math.log(max(points_of(rules, value), 1) / worth)))
+def adds(rules: RuleSet) -> bool:
+    return rules.settings["combine"] == "sum"
+
+
+def is_limit_hand(rules: RuleSet, value: int) -> bool:
+    return bool(0 < rules.record["limit_hands_from"] <= value)
+
+
+def cap_of(rules: RuleSet) -> float:
+    """The points at which the rule set stops rewarding difficulty, or inf."""
+    if limit := int(rules.record["limit_hands_from"]):
+        return points_of(rules, limit)
+    values = list(rules.values.values())
+    shared = SHARED_TOP <= values.count(max(values)) < len(values)
+    return points_of(rules, max(values)) if shared else math.inf
 
 
 def value_for(rules: RuleSet, worth: float, *, at_most: bool = False) -> int:
     """The value whose points are nearest in ratio, or with `at_most` the highest not above."""
-    if rules.record["combine"] == SUM:
+    if adds(rules):
         values = [min(max(int(worth + 1e-9) + step, 1), schema.MAX_VALUE) for step in (0, 1)]
         worths = values
     else:
@@ -66,7 +76,7 @@ def tiers_of(rules: RuleSet, scale: Any = None) -> list[int]:
         values = named_scale(scale).whole_tiers(top)
         if len(values) < 2:
             raise ValueError(f"the scale needs two whole numbers or more, up to the limit of {top}")
-    elif rules.record["combine"] == SUM:
+    elif adds(rules):
         values = _own_tiers(rules, top)
     else:
         values = list(range(1, min(top, schema.MAX_SCALE) + 1))
@@ -86,9 +96,3 @@ def _own_tiers(rules: RuleSet, top: int) -> list[int]:
         if uses[value] == 1 and tiers[at + 1] <= CLOSE_TIERS * tiers[at - 1]:
             tiers.remove(value)
     return tiers
-
-
-def check_unit(unit: object) -> None:
-    """A unit is a rule set's points for one point of the law. None has it fitted."""
-    if unit is not None and not (isinstance(unit, int | float) and 1e-6 <= unit <= 1e6):
-        raise ValueError(f"unit must be a number from a millionth to a million, not {unit!r}")

@@ -8,7 +8,7 @@ from mjlab.rules.rulesets import PARTIAL, SHIPPED
 from mjlab.runs import files
 from mjlab.runs.inputs import plain
 
-ABOUT = "a rule set's values beside the warranted ones, and the pairs that it over-rewards"
+ABOUT = "a rule set's values beside the fair ones, and the pairs that it overpays"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,12 +16,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("rules", metavar="RULES", help=f"{', '.join(SHIPPED + PARTIAL)} or a .toml file")
     add(
         "--difficulty",
-        default="combinations",
+        default="offers",
         metavar="MEASURE",
-        help=f"{', '.join(MEASURES)} or a .csv of frequencies (default: combinations)",
+        help=f"{', '.join(MEASURES)} or a .csv of frequencies (default: offers)",
     )
-    add("--base", type=float, default=2, help="points grow this many times... (default: 2)")
-    add("--per", type=float, default=10, help="...for this many times as hard (default: 10)")
+    add("--base", type=float, help="points grow this many times... (the law has 2)")
+    add("--per", type=float, help="...for this many times as hard (the law has 10)")
     add("--unit", type=float, help="the rule set's points for one of the law (default: fitted)")
     add("--seat", default="S", metavar="WIND", help="the winner's seat (default: S)")
     add("--round", default="E", metavar="WIND", help="the round's wind (default: E)")

@@ -10,14 +10,15 @@ from mjlab.rules.schema import LANGUAGES
 from mjlab.runs import files
 from mjlab.runs.executors import cluster
 from mjlab.runs.inputs import plain
-from mjlab.studies.rebalancing.rebalance import HANDS, MENDS, rebalance
+from mjlab.studies.rebalancing.rebalance import CHANGES, HANDS, rebalance
 
-ABOUT = "price a rule set by the law, play-test it, and write it with a score sheet"
+ABOUT = "fix a rule set's worst prices, and write it with a score sheet and a page to vote on"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("rules", metavar="RULES", help=f"{', '.join(SHIPPED)} or a .toml file")
+    add("--changes", default=CHANGES, metavar="N", help=f"the most, or all (default: {CHANGES})")
     add("--scale", help=f"{', '.join(SCALES)}, or values such as '1 2 4 8' (default: its own)")
     add(
         "--difficulty",
@@ -26,11 +27,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"{', '.join(MEASURES)} or a .csv of frequencies (default: offers)",
     )
     add("--pin", action="append", default=[], metavar="PATTERN=VALUE", help="may be repeated")
-    add("--base", type=float, default=2, help="points grow this many times... (default: 2)")
-    add("--per", type=float, default=10, help="...for this many times as hard (default: 10)")
+    add("--base", type=float, help="points grow this many times... (the law has 2)")
+    add("--per", type=float, help="...for this many times as hard (the law has 10)")
     add("--unit", type=float, help="the rule set's points for one of the law (default: fitted)")
-    add("--minimum", metavar="N", help="the least total that can win (default: proposed)")
-    add("--mends", default=MENDS, metavar="N", help=f"the most to make (default: {MENDS})")
+    add("--minimum", metavar="N", help="the least total that can win (default: as it is)")
+    add("--mends", default=0, metavar="N", help="overpaid pairs to mend (default: 0)")
     add("--hands", default=HANDS, metavar="N", help=f"in each trial (default: {HANDS})")
     add("--seed", default=0, metavar="N", help="picks the walls that are played (default: 0)")
     add("--workers", metavar="N", help="threads (default: all cores)")
@@ -59,15 +60,17 @@ def run(args: argparse.Namespace) -> None:
     files.suffix(output, "toml")
     sheet = Path(output).with_suffix(".html") if args.sheet is None else args.sheet
     files.suffix(sheet, "html", "htm")
-    for path in output, sheet:
+    vote = Path(sheet).with_stem(f"{Path(sheet).stem}-changes")
+    for path in output, sheet, vote:
         files.check_writable(path, overwrite=args.overwrite)
     names = "scale", "difficulty", "base", "per", "unit", "minimum", "mends", "hands", "seed"
-    options = {name: getattr(args, name) for name in (*names, "workers")}
+    options = {name: getattr(args, name) for name in (*names, "changes", "workers")}
     with cluster(args.scheduler) as client:
         found = rebalance(rules, pins=_pins(args.pin), executor=client, **options)
     try:
         written = [found.save(output, overwrite=args.overwrite)]
         written.append(found.sheet(args.language).save(sheet, overwrite=args.overwrite))
+        written.append(found.proposal().save(vote, overwrite=args.overwrite))
     finally:  # a full disk must not cost the result
-        print(found.frame.to_string(na_rep="", float_format="{:,.1f}".format), found, sep="\n\n")
-    print("\nWrote {} and {}.".format(*written))
+        print(found)
+    print("\nWrote {}, {} and {}.".format(*written))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from mjlab.balance.audit import audit
-from mjlab.balance.census import count, examples
+from mjlab.balance.census import census, count, examples
 from mjlab.chances.experiment import simulate_chances, walls
 from mjlab.chances.offers.experiment import offers
 from mjlab.decisions.advice.advising import advise
@@ -57,7 +57,9 @@ WARM_UPS: dict[str, Callable[[], object]] = {
     "The census": lambda: (count("all_triplets"), examples("all_triplets")),
     "Offers": lambda: offers("thirteen_orphans", shapes="thirteen_orphans", seed=1),
     "Audits of the rule sets": lambda: [
-        audit(rules).patterns for rules in SHIPPED if ruleset(rules).settings["sets"] == 4
+        (audit(rules).patterns, census(shapes=rules))
+        for rules in SHIPPED
+        if ruleset(rules).settings["sets"] == 4
     ],
     "The table": lambda: play("riichi", ["fast", "fast", "fast", "random"], 1),
     "Players' aims": lambda: [play(rules, "balanced", 1) for rules in SHIPPED],

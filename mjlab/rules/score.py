@@ -54,14 +54,14 @@ class Score:
     legal: bool  # False below the minimum, when nobody pays
     basic_points: int  # fu in riichi; 0 where the rules have none
     _gains: tuple[int, ...]
-    _win: Win
+    win: Win
     _discarder: int
     sheet: Sheet
 
     @property
     def gain(self) -> int:
         """What the winner collects."""
-        return self._gains[self._win.seat]
+        return self._gains[self.win.seat]
 
     @property
     def payments(self) -> dict[str, int]:
@@ -71,7 +71,7 @@ class Score:
     @property
     def patterns(self) -> dict[str, int]:
         """What each pattern adds, all its occurrences together."""
-        opened = any(meld.claimed for meld in self._win.hand.melds)
+        opened = any(meld.claimed for meld in self.win.hand.melds)
         values = self.rules.record["entries"]["value"][:, int(opened)]
         found = self.sheet["patterns"][: self.sheet["found"]]
         return {self.rules.order[n]: int(values[n] * times) for n, times, _ in found}
@@ -79,12 +79,12 @@ class Score:
     @functools.cached_property
     def working(self) -> list[ScoreLine]:
         """Each pattern with its title here, its value and the tiles that make it."""
-        return working(self.rules, self._win, self.sheet, self.patterns)
+        return working(self.rules, self.win, self.sheet, self.patterns)
 
     @functools.cached_property
     def basic_working(self) -> list[ScoreLine]:
         """The items that add up to `basic_points`. A limit hand has none."""
-        return basic_working(self.rules, self._win, self.sheet)
+        return basic_working(self.rules, self.win, self.sheet)
 
     @property
     def _basic_heading(self) -> str:
@@ -93,7 +93,7 @@ class Score:
 
     @property
     def groups(self) -> list[tuple[str, ...]]:
-        return list(groups_of(self._win, self.sheet["reading"]).values())
+        return list(groups_of(self.win, self.sheet["reading"]).values())
 
     @property
     def verdict(self) -> str:
@@ -126,7 +126,7 @@ class Score:
         ]
         if not payers:
             return "Nobody pays."
-        return f"{SEATS[self._win.seat]} collects {self.gain:,}: {', '.join(payers)}."
+        return f"{SEATS[self.win.seat]} collects {self.gain:,}: {', '.join(payers)}."
 
     def __repr__(self) -> str:
         def rows(lines: list[ScoreLine]) -> list[str]:

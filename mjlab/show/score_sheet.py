@@ -127,6 +127,8 @@ def score_sheet(rules: Rules, *, language: str = "english", meanings: bool = Fal
 def _meaning(entry: Entry) -> str:
     """In words if the pattern has them, and otherwise its definition."""
     pattern = entry.pattern
+    if entry.alone and library().get(pattern.name) == pattern:
+        return "A win that scores no other pattern"
     if pattern.about:
         return pattern.about
     definition = " ".join(pattern.when.split()).replace("hand.", "")

@@ -81,7 +81,7 @@ def how_to_score(rules: RuleSet) -> str:
             f"A win is {', or '.join(shapes)}. Read it in the way that scores most.": True,
             f"Values are {unit}: add them up.": True,
             "A pattern counts once, unless it says for each.": True,
-            "A pattern that is replaced replaces nothing.": (
+            "Where one pattern replaces another, leave that other out altogether.": (
                 any(entry.excludes for entry in rules.entries.values())
             ),
             "Take linked patterns highest first. One counts for each group of sets that shows "
@@ -139,8 +139,10 @@ def payments(rules: RuleSet) -> dict[str, list[str]]:
     """Who pays what for some totals, by the code that pays at the table."""
     s = rules.settings
     if s["combine"] == "sum":
-        totals = sorted({n for n in (*rules.values.values(), s["minimum"]) if n >= s["minimum"]})
-        totals = [*totals[:-1][: MOST_COLUMNS - 1], totals[-1]]  # the commonest, and the highest
+        listed = {*rules.values.values(), s["minimum"], s["limit"]}
+        totals = sorted(n for n in listed if n >= max(s["minimum"], 1)) or [1]
+        highest = {totals[-1], s["limit"] or totals[-1]}
+        totals = sorted({*totals[: MOST_COLUMNS - len(highest)], *highest})
         worths = [points_of(rules, total) for total in totals]
     else:
         least = 0 if s["combine"] == "doubles" else s["minimum"]

@@ -31,6 +31,13 @@ class PlayTest(Report):
     frame: pd.DataFrame
 
     @property
+    def mean_win(self) -> tuple[float, float]:
+        """The winnings in a hand that is won, before and after."""
+        means = self.frame[["before", "after"]]
+        before, after = means.loc["Winnings in a hand"] / (1 - means.loc["Hands drawn"])
+        return before, after
+
+    @property
     def _on_screen(self) -> pd.DataFrame:
         """The facts, and the patterns that moved the most."""
         facts, patterns = self.frame[: len(_FACTS)], self.frame[len(_FACTS) :]

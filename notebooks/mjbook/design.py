@@ -1,6 +1,5 @@
 """Chapter 6: a rule designer's pictures and explorers."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
@@ -11,12 +10,12 @@ from mjbook.own_pattern import (  # noqa: F401 (for the chapter)
     count_in_words,
     difficulty_of,
     last_defined,
-    offered_examples,
     with_exclusions,
 )
 from mjbook.pairs import overpaid_pairs  # noqa: F401 (for the chapter)
 from mjbook.value_editor import Editor  # noqa: F401 (for the chapter)
-from mjlab import Hand, Pattern, RuleSet, count, difficulty, hand, points, score, waits
+from mjlab import Pattern, RuleSet, count, difficulty, hand, points, score, waits
+from mjlab.chances.offers.examples import offered_wins
 from mjlab.show import (
     BLUE,
     GREY,
@@ -36,7 +35,12 @@ WINDS = "East", "South", "West", "North"
 
 
 @styled
-def plot_hands(hands: Sequence[Hand]) -> Picture:
+def plot_examples(pattern: Pattern, rules: RuleSet) -> Picture | None:
+    """Random wins that show the pattern."""
+    hands = [win.hand for win in offered_wins(pattern, rules)]
+    if not hands:
+        print(f"There is no hand to draw: no choice of tiles makes sure of {pattern.title}.")
+        return None
     picture = Picture("; ".join(map(str, hands)), 7, 0.75 * len(hands))
     for ax, one in zip(picture.subplots(len(hands), sharex=True, squeeze=False).flat, hands):
         draw_hand(one, ax)
@@ -67,8 +71,10 @@ def plot_values(patterns: pd.DataFrame, name: str, mark: str = "") -> Picture:
     return picture
 
 
-def explore_score(rules: RuleSet, text: str = "") -> Explorer:
-    """Scores a ready hand on each tile that it waits for."""
+def explore_score(rules: RuleSet, pattern: Pattern) -> Explorer:
+    """Scores a ready hand on each tile that it waits for. It starts from one with the pattern."""
+    wins = offered_wins(pattern, rules, 1)
+    text = str(wins[0].hand.remove(wins[0].tile)) if wins else ""
     size = 3 * rules.settings["sets"] + 1
     picker = TilePicker("Hand", text, most=size)
 
@@ -84,8 +90,8 @@ def explore_score(rules: RuleSet, text: str = "") -> Explorer:
     return Explorer(
         answer,
         tiles=picker,
-        self_draw=tick("Self-draw"),
-        seat=menu("Seat", WINDS, "South"),
+        self_draw=tick("Self-draw", bool(wins) and "self_draw" in wins[0].how),
+        seat=menu("Seat", WINDS, WINDS[wins[0].seat] if wins else "South"),
         round=menu("Round", WINDS, "East"),
     )
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import partial
+from statistics import geometric_mean
 
 import numpy as np
 import pandas as pd
@@ -79,9 +80,10 @@ def plot_rules(names: Sequence[str]) -> Picture:
     picture, titles = Picture("", 10, 1.4 + 2.9 * len(names)), []
     panels = picture.subplots(len(names), sharex=True, sharey=True, squeeze=False).ravel()
     for axes, name in zip(panels, names):
-        found = audit(name, difficulty="offers")
+        found = audit(name)
         table = found.patterns.dropna(subset="difficulty")
-        below_top = table[table.points < table.points.max()].sort_values("ratio", kind="stable")
+        table = table.assign(unit=table.points / points(table.difficulty))
+        below_top = table[table.points < table.points.max()].sort_values("unit", kind="stable")
         outliers = below_top.title.iloc[[-1, 0, -2, 1]].to_dict()
         titles.append(f"{found.rules.name} pays {growth(found).growth:.1f} times")
         plot_named_points(
@@ -89,7 +91,7 @@ def plot_rules(names: Sequence[str]) -> Picture:
             table.points,
             f"{titles[-1]} as much for a pattern ten times as rare",
             ("Difficulty by offers: one win in so many", "Points"),
-            line=("The law: twice as much", partial(_in_unit, found.unit)),
+            line=("The law: twice as much", partial(_in_unit, geometric_mean(table.unit))),
             names=outliers,
             ax=axes,
         )

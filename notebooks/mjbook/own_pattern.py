@@ -1,26 +1,16 @@
 """Chapter 6's helpers for a reader's own pattern, whatever it depends on."""
 
-from typing import NamedTuple
+import math
 
-from mjlab import Hand, Pattern, RuleSet, count, hand, offers, play
+from mjlab import Pattern, RuleSet, count, offers, play
+from mjlab.balance.difficulty import FEWEST_SIGHTINGS
 from mjlab.balance.exclusions import replaced
 from mjlab.chances.offers.experiment import overlaps
-from mjlab.chances.offers.given import offer_in
 from mjlab.chances.offers.question import beyond_the_wall
 from mjlab.rules.patterns import OWN
 
 PLAYED_HANDS = 4000  # for a pattern that offers cannot measure
-FEWEST_SIGHTINGS = 20  # in play; fewer give only a bound
-ANY_WIN = Pattern("any_tiles", "hand.tiles.kinds > 0")
-
-
-class Example(NamedTuple):
-    """A win that shows a pattern."""
-
-    hand: Hand
-    before: str  # the hand without its winning tile
-    win: str
-    self_draw: bool
+FLOWERS = Pattern("flowers", "hand.flowers + hand.own_flowers + hand.flower_sets").reads
 
 
 def last_defined() -> Pattern:
@@ -30,19 +20,6 @@ def last_defined() -> Pattern:
     return list(OWN.values())[-1]
 
 
-def offered_examples(pattern: Pattern, rules: RuleSet, n: int = 4) -> list[Example]:
-    """Wins that random walls offer. For a pattern that no wall settles, these are any wins."""
-    pattern = ANY_WIN if beyond_the_wall(pattern) else pattern
-    dealt, examples = 3 * rules.settings["sets"] + 1, []
-    for wall in offers(pattern, shapes=rules).walls(pattern.name, n):
-        offer = offer_in(wall, pattern, shapes=rules)
-        assert offer is not None
-        whole, win = hand(offer.hand), wall[offer.winning]
-        drawn = offer.winning < dealt or (offer.winning - dealt) % 4 == 3
-        examples.append(Example(whole, str(whole.remove(win)), win, drawn))
-    return examples
-
-
 def count_in_words(pattern: Pattern, rules: RuleSet) -> str:
     """Its exact count in all of the rule set's shapes, or why it has none."""
     if not pattern.structural or rules.settings["sets"] != 4:
@@ -50,15 +27,30 @@ def count_in_words(pattern: Pattern, rules: RuleSet) -> str:
     return f"Combinations that show {pattern.title}: {count(pattern, shapes=rules):,}"
 
 
-def difficulty_of(pattern: Pattern, rules: RuleSet) -> tuple[float, str]:
-    """One win in how many, and how that was found: by offers if they can tell, or else in play."""
+def difficulty_of(pattern: Pattern, rules: RuleSet) -> float:
+    """One win in how many: by offers if they can tell, or else in play. It says which."""
+    if pattern.name in rules.entries:
+        title = rules.entries[pattern.name].title
+        print(f"{rules.name} has a pattern of this name, {title}, and yours will replace it.")
     if not beyond_the_wall(pattern):
-        return float(offers(pattern, shapes=rules).frame.difficulty[pattern.name]), "by offers"
+        found = float(offers(pattern, shapes=rules).frame.difficulty[pattern.name])
+        if math.isnan(found):  # it may be for the dealer alone, who has one hand in four
+            found = 4 * offers(pattern, shapes=rules, seat="E").frame.difficulty[pattern.name]
+        if math.isnan(found):
+            raise ValueError(f"no winning hand of {rules.name} shows {pattern.title}: change it")
+        print(f"{pattern.title} is one win in {found:,.1f} by offers.")
+        return found
+    if pattern.reads & FLOWERS and not rules.settings["wall.flowers"]:
+        raise ValueError(f"{rules.name} has no flowers: change {pattern.title}, or the rule set")
     played = play(rules, "balanced", PLAYED_HANDS, watch=[pattern])
     seen = int(played.patterns().shown[pattern.name])
+    found = played.wins / max(seen, FEWEST_SIGHTINGS)
     if seen < FEWEST_SIGHTINGS:
-        return played.wins / FEWEST_SIGHTINGS, f"or rarer (sightings in play: {seen})"
-    return played.wins / seen, "in play"
+        print(f"{pattern.title} is one win in {found:,.0f} or rarer: it came {seen} times in play.")
+        print("So the price below is only a floor.")
+    else:
+        print(f"{pattern.title} is one win in {found:,.1f} in play.")
+    return found
 
 
 def implications(pattern: Pattern, rules: RuleSet) -> list[tuple[str, str]]:

@@ -7,7 +7,7 @@ from mjlab import RuleSet, audit
 
 def overpaid_pairs(rules: RuleSet) -> pd.DataFrame:
     """The audit's pairs by offers, the worst first, under the two patterns' names in order."""
-    found, titles = audit(rules, difficulty="offers"), rules.frame.title
+    found, titles = audit(rules), rules.frame.title
     listed = [(pair, "") for pair in found.pairs.itertuples()]
     listed += [(pair, "one implies the other") for pair in found.implied.itertuples()]
     listed.sort(key=lambda item: -item[0].excess * item[0].frequency)

@@ -20,7 +20,7 @@ class Editor(Explorer):
     def __init__(self, path: Path, unit: float | None = None) -> None:
         self.path, self.start = path, ruleset(path)
         self.written, self.first_pairs = self.start.values, overpaid_pairs(self.start)
-        table = audit(self.start, unit=unit, difficulty="offers").patterns
+        table = audit(self.start, unit=unit).patterns
         fair, boxes = table.warranted.dropna(), {}
         for name, value in self.start.values.items():
             hint = f" ({fair[name]:,.0f})" if name in fair else ""
@@ -62,6 +62,9 @@ class Editor(Explorer):
         new = [key for key in pairs.index if key not in self.first_pairs.index]
         old = [key for key in pairs.index if key not in new]
         fixed = len(self.first_pairs) - len(old)
+        flaws = [f"{flaw}. " for flaw in audit(rules).flaws]
+        if flaws:
+            saved += f"A better hand can score less. {''.join(flaws)}"
         words = f"{saved}Overpaid pairs: {len(pairs)} ({len(new)} new, {fixed} fixed)."
         if pairs.empty:
             return [words]

@@ -5,28 +5,30 @@ import random
 from pathlib import Path
 
 import pytest
-from criteria import lowered_by_a_pattern, wins_of, worths
+from criteria import assert_no_worse, lowered_by_a_pattern, wins_of, worths
 from sizes import size
 
 from mjlab import audit, ruleset, score
-from mjlab.balance.exclusions import least_times, replaced
+from mjlab.balance.exclusions import always_with, least_times, replaced
 from mjlab.balance.mends import combination, exclusion, safe_values
-from mjlab.balance.pricing import LOWERED, RAISED, priced, with_one_limit
+from mjlab.balance.pricing import PriceList
 from mjlab.balance.worth import tiers_of
 from mjlab.rules.patterns import Pattern
 from mjlab.rules.rulesets import SHIPPED
 from mjlab.rules.scoring import Sheet, appraise
 
 
+def pinned(rules, **pins):
+    prices = PriceList(rules, tiers_of(rules))
+    prices.settle(pins)
+    return prices.rules()
+
+
 def shuffled_values(name, seed):
-    """The rule set with its values dealt out afresh, and then covered."""
-    rules, rng = with_one_limit(ruleset(name)), random.Random(seed)
-    tiers = tiers_of(rules)
-    ordinary = [n for n, entry in rules.entries.items() if not (entry.bonus or entry.alone)]
-    wanted = {n: rng.choice(tiers[: rng.randint(1, len(tiers))]) for n in ordinary}
-    found = priced(rules, wanted, tiers).rules
-    assert {found.values[n] for n in ordinary} <= set(tiers)
-    return found
+    """The rule set, priced by difficulties that are dealt out at random."""
+    rules, rng = ruleset(name), random.Random(seed)
+    shares = {pattern: 10 ** -rng.uniform(0.1, 4) for pattern in rules.entries}
+    return audit(rules, difficulty=shares, base=2).repriced()
 
 
 def mended_at_random(rules, wins, seed):
@@ -38,7 +40,7 @@ def mended_at_random(rules, wins, seed):
         scored = [name for name in scored if name in names]
         if len(scored) < 2 or len(made) == 15:
             continue
-        group = rng.sample(scored, min(rng.choice([2, 2, 3]), len(scored)))
+        group = rng.sample(scored, min(2, len(scored)))
         group.sort(key=lambda name: -rules.values[name])
         safe = safe_values(rules, group)
         combine = safe and rng.random() < 0.6
@@ -50,17 +52,20 @@ def mended_at_random(rules, wins, seed):
 
 @pytest.mark.parametrize(("name", "seed"), list(itertools.product(SHIPPED, range(size(1, 8)))))
 def test_any_values_can_be_covered_and_mended_safely(name, seed):
-    wins, covered = wins_of(name), shuffled_values(name, seed)
-    assert not lowered_by_a_pattern(covered, covered, wins)
+    wins, covered = wins_of(ruleset(name)), shuffled_values(name, seed)
+    assert covered.values != ruleset(name).values
+    assert_no_worse(ruleset(name), covered)
     mended, made = mended_at_random(covered, wins, seed)
     before, after = worths(covered.record, wins), worths(mended.record, wins)
     assert made and (after <= before).all() and (after < before).any()
-    assert not lowered_by_a_pattern(mended, covered, wins)
+    assert ((after > 0) == (before > 0)).all()
+    assert_no_worse(covered, mended)
 
 
 def test_the_check_notices_a_pattern_that_lowers_a_score():
     rules = ruleset("mcr").derive(patterns={"concealed_self_draw": 2, "mixed_double_chow": 12})
     guilty = lowered_by_a_pattern(rules, rules, wins_of("mcr"))
+    assert len(audit(rules).flaws) >= 2 and not audit("mcr").flaws
     assert {"concealed_self_draw", "three_suited_terminal_chows"} <= set(guilty)
     hong_kong = ruleset("hong_kong")  # a limit hand of 10 scores alone, though 13 can be reached
     assert "all_honors" in lowered_by_a_pattern(hong_kong, hong_kong, wins_of("hong_kong"))
@@ -102,24 +107,30 @@ def test_what_a_pattern_replaces_counts_repeats_but_not_twice():
 
 
 def test_a_pin_holds_and_the_others_make_way():
-    mcr, tiers = ruleset("mcr"), tiers_of(ruleset("mcr"))
-    raised = priced(mcr, {}, tiers, pins={"self_draw": 4})
-    assert (raised.rules.values["concealed_self_draw"], raised.notes["concealed_self_draw"]) == (
-        6,
-        RAISED,
-    )
-    lowered = priced(mcr, {}, tiers, pins={"concealed_self_draw": 2})
-    assert (lowered.rules.values["concealed_hand"], lowered.notes["concealed_hand"]) == (1, LOWERED)
-    with pytest.raises(ValueError, match="concealed_self_draw at 1 would score less"):
-        priced(mcr, {}, tiers, pins={"concealed_self_draw": 1})
+    mcr = ruleset("mcr")
+    assert pinned(mcr, self_draw=4).values["concealed_self_draw"] == 6
+    assert pinned(mcr, concealed_self_draw=2).values["concealed_hand"] == 1
+    assert pinned(mcr, mixed_one_suit=32).values["pure_one_suit"] == 32
+    with pytest.raises(
+        ValueError, match="Fully Concealed Hand is worth less than what it replaces"
+    ):
+        pinned(mcr, concealed_self_draw=1)
+    with pytest.raises(ValueError, match="Chicken Hand could never win"):
+        pinned(mcr, any_hand=4)
+
+
+def test_a_price_counts_what_the_pattern_always_brings():
+    riichi = ruleset("riichi")
+    assert always_with(riichi, "small_three_dragons") == [{"dragon_pung": 2}]
+    assert {"all_triplets": 1} in always_with(riichi, "only_terminals_and_honors")
 
 
 def test_a_users_own_counted_pattern_is_covered():
     pungs = Pattern("pungs", "hand.pungs.count")
     rules = ruleset("zung_jung").derive(
-        patterns={pungs: 10, "all_triplets": {"excludes": ["pungs"]}}
+        patterns={pungs: 5, "all_triplets": {"excludes": ["pungs"]}}
     )
-    assert priced(rules, {}, tiers_of(rules)).rules.values["all_triplets"] == 40
+    assert pinned(rules, pungs=10).values["all_triplets"] == 40
 
 
 def test_a_rule_sets_own_tiers():

@@ -66,7 +66,7 @@ def test_published_difficulties_of_special_shapes(shape, r):
 
 def test_calls_make_all_triplets_easier_than_seven_pairs():
     names = ["all_triplets", "seven_pairs"]
-    triplets, pairs = difficulty(names, shapes="riichi")
+    triplets, pairs = difficulty(names, "combinations", shapes="riichi")
     assert triplets == pytest.approx(12_859_078_207_674 / 2_137_006_080)
     assert round(triplets / pairs) == 705
     triplets, pairs = difficulty(names, "calls", shapes="riichi")

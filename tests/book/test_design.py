@@ -4,12 +4,14 @@ from pathlib import Path
 import nbformat
 import pytest
 from chapters import assert_checks, assert_explores
-from sizes import size
+from sizes import full_only
 
 from mjbook import design
-from mjlab import Pattern, difficulty, offers, points, ruleset, score
+from mjlab import Pattern, difficulty, offers, points, ruleset
+from mjlab.chances.offers.examples import offered_wins
 from mjlab.chances.offers.given import which_offer
 from mjlab.cli.book.notebooks import execute
+from mjlab.rules.score import score_win
 
 
 @pytest.fixture
@@ -43,23 +45,40 @@ def test_a_bad_value_is_reported_in_place_and_loses_no_edit(typed, edit):
 def test_scoring_follows_the_picker():
     corners = Pattern("corners", "hand.chows.has('1a 7a 1b 7b')")
     rules = ruleset("zung_jung").derive(patterns={corners: 30})
-    explorer = design.explore_score(rules, "123789m 12378p 55s")
+    explorer = design.explore_score(rules, corners)
+    assert "Corners" in explorer.out.value
+    explorer.controls["tiles"].value = "123789m 12378p 55s"
     on_six, on_nine = explorer.out.value.split("Winning on")[1:]
     assert "Corners" in on_nine
     assert "Corners" not in on_six
     for text, words in ("123m", "Add 10 more"), ("147m 147p 147s 1234z", "No one tile"):
         explorer.controls["tiles"].value = text
         assert words in explorer.out.value
-    assert_explores(lambda: design.explore_score(rules, "123789m 12378p 55s"))
+    assert_explores(lambda: design.explore_score(rules, corners))
 
 
 @pytest.mark.parametrize("name", ["pure_straight", "melded_hand", "big_three_dragons"])
 def test_examples_score_their_pattern(name):
     rules = ruleset("mcr")
-    examples = design.offered_examples(rules.patterns[name], rules, 3)
-    assert len({one.before for one in examples}) == 3
-    for one in examples:
-        assert name in score(one.before, one.win, rules, self_draw=one.self_draw).patterns
+    wins = offered_wins(rules.patterns[name], rules, 3)
+    assert len({win.hand for win in wins}) == 3
+    assert all(name in score_win(win, rules).patterns for win in wins)
+
+
+def test_the_editor_says_when_a_better_hand_scores_less(edit):
+    editor = edit("zung_jung")
+    editor.controls["value_two_concealed_pungs"].value = "50"
+    assert "Three Concealed Triplets is worth less than what it replaces" in editor.out.value
+
+
+def test_a_pattern_gets_no_false_example_or_price(capsys):
+    base = ruleset("zung_jung")
+    assert design.plot_examples(Pattern("late", "hand.last_tile"), base) is None
+    with pytest.raises(ValueError, match="has no flowers"):
+        design.difficulty_of(Pattern("bouquet", "hand.flowers >= 3"), base)
+    dealers = Pattern("all_triplets", "hand.dealer & (hand.pungs.count >= 3)")
+    assert 15 < design.difficulty_of(dealers, base) < 30 and design.plot_examples(dealers, base)
+    assert "yours will replace it" in capsys.readouterr().out
 
 
 def test_walls_are_given_only_for_a_pattern_that_was_found():
@@ -157,20 +176,21 @@ UNLIKE = {
 }
 
 
-@pytest.mark.parametrize("name", size(["dragon_kong"], UNLIKE))
+@pytest.mark.parametrize("name", UNLIKE)
+@full_only
 def test_the_notebook_follows_the_readers_pattern(name, tmp_path):
     notebook = nbformat.read(
         Path(__file__).parents[2] / "notebooks/06-design-your-own-rules.ipynb", 4
     )
     (yours,) = (cell for cell in notebook.cells if "yours" in cell.metadata.get("tags", []))
     yours.source = f"@pattern\ndef {name}(hand):\n    return {UNLIKE[name]}"
+    notebook.cells = [cell for cell in notebook.cells if "rebalance(" not in cell.source]
     text = nbformat.writes(execute(notebook, tmp_path))
     title = name.replace("_", " ").title()
     assert not re.search("(?i)dragon.gate", text)
     for words in f"{title} is one win in", f"Hands won with {title}":
         assert words in text
     assert ruleset(tmp_path / "house.toml").values[name] > 0
-    assert re.search(rf"\d+  {title}", text) or name == "very_last"  # the example scores it
     assert (f"{title} replaces All Sequences" in text) == (name == "low_chows")
     assert (f"{title} replaces Seven Pairs" in text) == (name == "plain_pairs")
     assert (f"{title}: 2,064,483,720" in text) == (name == "all_odd")

@@ -7,11 +7,11 @@ from mjlab.cli import main
 
 def test_it_prints_and_exports(capsys, tmp_path):
     table, rules = tmp_path / "pairs.csv", tmp_path / "rules.toml"
-    assert main(["audit", "Four Seas", "--output", str(table), "--table", "Pairs"]) == 0
+    counted = ["--difficulty", "combinations"]
+    assert main(["audit", "Four Seas", *counted, "--output", str(table), "--table", "Pairs"]) == 0
     assert "60.7" in capsys.readouterr().out
     assert pd.read_csv(table).suggested.tolist() == [54]
     assert main(["audit", "four_seas", "--output", str(rules)]) == 0
-    # 42.4 and 37.8 are warranted, and the nearest tier to both is 40.
     assert ruleset(rules).values == {"mirrored_sequences": 40, "half_straight_twice": 40}
     assert main(["audit", str(rules), "--output", str(table)]) == 2
     assert "suggested" in table.read_text() and "title" not in table.read_text()
@@ -23,14 +23,14 @@ def test_a_table_of_frequencies(capsys, tmp_path):
     (path := tmp_path / "club.csv").write_text("pattern,percent\nall_triplets,4\n")
     assert main(["audit", "taiwanese", "--difficulty", str(path)]) == 0
     printed = capsys.readouterr().out
-    assert "all_triplets" in printed and "Pairs are not checked" in printed
+    assert "all_triplets" in printed and "Not priced" in printed
 
 
 @pytest.mark.parametrize(
     ("line", "message"),
     [
         ("zung_yung", "did you mean 'zung_jung'"),
-        ("taiwanese", "17 tiles"),
+        ("taiwanese --difficulty calls", "17 tiles"),
         ("mcr --difficulty cals", "did you mean 'calls'"),
         ("mcr --difficulty missing.csv", "cannot read"),
         ("mcr --output out.xlsx", ".csv or .toml"),

@@ -1,1 +1,1 @@
-"""From any rule set to one that is priced by the law. See docs/rebalancing.md."""
+"""From any rule set to one that is priced by the law. See docs/pricing.md."""
