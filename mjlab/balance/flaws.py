@@ -43,7 +43,7 @@ FAMILIES = [
         "self_draw concealed_self_draw",
     )
 ]
-_STEPS = sorted({pair for family in FAMILIES for pair in itertools.combinations(family, 2)})
+STEPS = sorted({pair for family in FAMILIES for pair in itertools.combinations(family, 2)})
 COMBINED = "_with_"  # joins the names of a combined pattern's members
 
 
@@ -58,7 +58,7 @@ class Flaw(NamedTuple):
 def flaws(rules: RuleSet, values: Values | None = None) -> Iterator[Flaw]:
     """The flaws of a rule set, at its own values or at others."""
     values, entries = values or rules.values, rules.entries
-    for easy, hard in _STEPS:
+    for easy, hard in STEPS:
         if values.get(easy, 0) > values.get(hard, 0) > 0:
             words = f"{entries[hard].title} is worth less than the easier {entries[easy].title}"
             yield Flaw(hard, (easy,), words)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from mjlab.balance.exclusions import Values, always_with, is_a_shape
-from mjlab.balance.flaws import Flaw, flaws
+from mjlab.balance.flaws import STEPS, Flaw, flaws
 from mjlab.balance.law import Law
 from mjlab.balance.worth import is_limit_hand, points_of, value_for
 from mjlab.rules.rulesets import RuleSet
@@ -166,6 +166,9 @@ class PriceList:
         return None
 
     def _against(self, name: str, value: int) -> str:
+        relatives = (a if b == name else b for a, b in STEPS if name in (a, b))
+        if tied := next((other for other in relatives if self.values.get(other) == value), ""):
+            return f"it would be level with {self.original.entries[tied].title}"
         if value < self._least[name]:
             return "it would no longer be a win by itself"
         flaw = self._new_flaw(self.values | {name: value})

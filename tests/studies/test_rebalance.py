@@ -162,7 +162,7 @@ def test_a_seed_gives_one_answer_on_any_workers():
         ({"pins": {"all_triplets": 3, "All Triplets": 4}}, "pinned twice"),
         ({"pins": {"big_three_dragons": 2, "dragon_pung": 1}}, "less than the easier"),
         ({"pins": {"thirteen_orphans": 4}}, "is a limit hand"),
-        ({"pins": {"pure_one_suit": 11}}, "scores alone"),
+        ({"pins": {"big_four_winds": 11}}, "scores alone"),
         ({"changes": "some"}, "changes"),
         ({"pins": ["all_triplets"]}, "must be a dict"),
         ({"base": 1}, "base must be"),

@@ -167,7 +167,7 @@ def _clear_moves(
 
 
 def _guard(prices: PriceList, sample: Sample) -> Callable[[Values], str]:
-    """Says what is wrong with values under which the wins that were played would be another game."""
+    """Objects to values under which the wins that were played would be of another game."""
     before = sample.worths(prices.rules())
 
     def objection(values: Values) -> str:

@@ -77,8 +77,8 @@ class Rebalanced(Report):
     @property
     def changes(self) -> pd.DataFrame:
         """What moved, and why. After the designer's own come those that matter most."""
-        table = self._table.loc[list(self._reasons)].query("old != new")
-        table.insert(0, "title", self.original.frame.title)
+        table = self._table.join(self.original.frame.title).loc[list(self._reasons)]
+        table = table[table.old != table.new]
         return table[["title", "old", "new", "difficulty", "played"]].assign(reason=table.note)
 
     @property
@@ -126,9 +126,10 @@ class Rebalanced(Report):
         what += [f"a minimum of {after:,} in place of {before:,}"] * (before != after)
         drawn, wins = self.play_test.frame.loc["Hands drawn"], self.play_test.mean_win
         return (
-            f"{self.original.name}: {', '.join(what)}. Of today's wins, {self.legal:.0%} stay legal. "
-            f"In {self.hands:,} hands between programs, the mean win goes from {amount(wins[0])} to "
-            f"{amount(wins[1])}, and drawn hands from {drawn.before:.0%} to {drawn.after:.0%}."
+            f"{self.original.name}: {', '.join(what)}. "
+            f"Of today's wins, {self.legal:.0%} stay legal. In {self.hands:,} hands between "
+            f"programs, the mean win goes from {amount(wins[0])} to {amount(wins[1])}, "
+            f"and drawn hands from {drawn.before:.0%} to {drawn.after:.0%}."
         )
 
     def save(self, path: files.Where, *, overwrite: bool = False) -> Path:

@@ -33,7 +33,7 @@ def conditions(rules: RuleSet, scored: dict[str, int]) -> dict[str, str]:
 
 
 def make(size: int, **where: Any) -> pd.DataFrame:
-    """By `rules`, `win` and `pattern`: its `difficulty`, and that of the win's patterns `together`."""
+    """By `rules`, `win` and `pattern`: its `difficulty`, and that of them all `together`."""
 
     @functools.cache
     def difficulty(rules: RuleSet, when: str) -> float:
