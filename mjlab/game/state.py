@@ -46,6 +46,7 @@ class Public(Record):
     rivers: Ints = field(np.int8, 4, RIVER)
     marks: Ints = field(np.int8, 4, RIVER)
     river_sizes: Ints = field(np.int64, 4)
+    unknown: Ints = field(np.int64, 4)  # its other discards, which a typed position left out
     riichi: Ints = field(np.int64, 4)  # the seat's turn of declaring, or 0
     discarded: Ints = field(np.int64, 4)  # a mask of the seat's own discards
     passed: Ints = field(np.int64, 4)  # and of everyone's since its hand last changed
@@ -133,6 +134,11 @@ def clear(rules: RuleRecord, table: Table) -> None:
         own.drawn = own.claimed = table.liable[seat] = NONE
         for place in range(MAX_MELDS):
             public.melds[seat, place] = NONE
+
+
+@inlined
+def turns_taken(public: Public, seat: int) -> int:
+    return public.river_sizes[seat] + public.unknown[seat]
 
 
 @inlined

@@ -255,6 +255,11 @@ class _Builder:
         else:
             public["left"] = whole_number(self.given["left"], "left", 0, full)
         self._check_wall()
+        # The wall tells the turn where a river does not. Calls may have skipped a seat's turns.
+        turn = (full - public["left"] - int(public["flowers"].sum()).bit_count()) // 4
+        for seat, river in enumerate(self.rivers):
+            skipped = 1 + self.slack if SEATS[seat] in self.told else 0
+            public["unknown"][seat] = max(turn - len(river) - skipped, 0)
 
     def _left_by_rivers(self, full: int) -> int:
         public = self.public

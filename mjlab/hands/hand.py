@@ -1,5 +1,6 @@
 """A hand: concealed tiles, red fives and melds."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -161,3 +162,9 @@ def hand(text: "str | Hand") -> Hand:
         except ValueError as error:
             raise fault(text, group.place, str(error)) from None
     return Hand.of(loose.names, melds)
+
+
+def with_tiles(html: str) -> str:
+    """Escaped text or a table, with each run of notation such as 147m drawn as tiles."""
+    runs = re.compile(r"(?<![\w.,#])(?:[0-9]+[mps]|[1-7]+z)+(?![\w=])")
+    return runs.sub(lambda run: img([tiles(run[0])], height=28), html)

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from mjlab.decisions.advice.graph import KEPT
 from mjlab.decisions.aims.plans import Plan, plan_for, tune
-from mjlab.decisions.aims.valuation import Valuation, value_hand, wanted_gain
+from mjlab.decisions.aims.valuation import KEPT, Valuation, value_hand, wanted_gain
 from mjlab.decisions.danger.belief import Belief, Model, price_danger
 from mjlab.decisions.danger.models import model_for
 from mjlab.game import moves as m

@@ -33,6 +33,7 @@ from mjlab.table.results import Played
 Hands = Records | Match | Played | Game | Sequence[Game]
 
 SLIGHT = 0.02  # of a typical win
+_OFFERS = ("discard", "riichi", "added kong")
 
 
 def slight_cost(rules: RuleSet) -> float:
@@ -71,7 +72,7 @@ class Decision(NamedTuple):
 
 
 def decisions(game: Game, seat: str, *, model: Model | None = None) -> Iterator[Decision]:
-    """Each discard, call, kong or pass in which the seat had a choice."""
+    """Each discard, call, kong or pass in which the seat had a choice, a passed win too."""
     every, seat = steps(game), SEATS[wind(seat, "seat")]
     found = (_decision(game, every, step, seat, model) for step in range(len(every) - 1))
     return filter(None, found)
@@ -96,11 +97,17 @@ def _played(game: Game, now: Step, then: Step, seat: str) -> str | None:
 def _decision(
     game: Game, every: list[Step], step: int, seat: str, model: Model | None
 ) -> Decision | None:
-    if (played := _played(game, every[step], every[step + 1], seat)) is None:
+    now, then = every[step : step + 2]
+    played, offered = _played(game, now, then, seat), now.seat != seat and now.move in _OFFERS
+    if played is None and not offered:
         return None
     seen = position_at(game, step, seat)
-    choices = [move for move in seen.options if move != "abort"]
-    if len(choices) < 2 or "win" in choices or played not in choices:
+    # No claim outranks a win, so a seat that could win and did not has passed.
+    if played is None and "win" in seen.options and not (then.move == "end" and game.winners):
+        played = "pass"
+    if played is None:
+        return None
+    if len(seen.options) < 2 or played not in seen.options:
         return None
     advice = advise(seen, quick=True, model=model)
     if (cost := _cost(advice, played)) >= slight_cost(game.rules):

@@ -51,6 +51,7 @@ class Outcome(NamedTuple):
     others_win: float  # without its dealing in,
     payment: float  # what it pays for those,
     dealt_in: float  # and for dealing in
+    ready: float  # at any time
 
 
 @inlined
@@ -83,15 +84,18 @@ def _next_move(engine: Engine, fork: Fork) -> int:
 def _roll_out(engine: Engine, fork: Fork, move: int, first_shuffle: int) -> Outcome:
     """Summed over the rollouts."""
     table, seat = engine.table, fork.table.asked
-    gains = wins = collected = others_win = payment = dealt_in = 0.0
+    gains = wins = collected = others_win = payment = dealt_in = ready = 0.0
     for shuffle in range(first_shuffle, first_shuffle + ROLLOUTS):
         copy_record(table, fork.table)
         branch(fork.shuffles, shuffle, engine.scratch.stream)
         reshuffle(engine)
         if move != NONE:
             advance(engine, move)
+        was_ready = False
         while table.phase != OVER:
             advance(engine, _next_move(engine, fork))
+            was_ready |= table.own[seat].waits != 0
+        ready += was_ready
         gain, other_won, at_fault = hand_gain(table, seat), False, False
         for event in engine.log.events[fork.table.logged : table.logged]:
             if event[0] == COLLECTED and event[1] == seat:
@@ -103,7 +107,7 @@ def _roll_out(engine: Engine, fork: Fork, move: int, first_shuffle: int) -> Outc
             dealt_in -= gain
         elif other_won:
             others_win, payment = others_win + 1, payment - gain
-    return Outcome(gains, wins, collected, others_win, payment, dealt_in)
+    return Outcome(gains, wins, collected, others_win, payment, dealt_in, ready)
 
 
 def among_balanced(

@@ -5,7 +5,7 @@ Each prediction is kept beside what came of it, which measures the model's appro
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,7 @@ from mjlab.game.position import position
 from mjlab.hands.hand import Hand, Meld
 from mjlab.hands.hand import hand as read_hand
 from mjlab.hands.tiles import COPIES, KINDS, NAMES, kind
+from mjlab.rules.rulesets import Rules, ruleset
 from mjlab.rules.score import score, shanten
 from mjlab.runs.chunks import Job, run
 from mjlab.runs.executors import Executor
@@ -102,25 +103,31 @@ class SoloTurn(NamedTuple):
     gain: int = 0
 
 
-def turns_of(wall: Ints, draws: int, quick: bool) -> Iterator[SoloTurn]:
+def turns_of(
+    wall: Ints, draws: int, quick: bool, rules: Rules = "riichi", objective: str = "win"
+) -> Iterator[SoloTurn]:
     """Each turn of a wall that begins with the hand. A kong's replacement comes from its end."""
-    tiles = [NAMES[number] for number in wall]
-    held, river = Hand.of(tiles[:13]), list[str]()
-    for drawn, left in zip(tiles[13:], range(draws, -1, -1)):
+    rules, tiles = ruleset(rules), [NAMES[number] for number in wall]
+    dealt = 3 * rules.settings["sets"] + 1
+    held, river = Hand.of(tiles[:dealt]), list[str]()
+    how: dict[str, Any] = {"riichi": rules.settings["play.riichi"] > 0, "self_draw": True}
+    how |= {"flowers": ""} if rules.settings["wall.flowers"] else {}
+    for drawn, left in zip(tiles[dealt:], range(draws, -1, -1)):
         turn = None
         while True:
-            if shanten(held.add(drawn)) < 0:
-                gain = score(held, drawn, "riichi", self_draw=True, riichi=True).gain
+            steps = shanten(held.add(drawn), rules)
+            if steps < 0 and (gain := score(held, drawn, rules, **how).gain):
                 yield SoloTurn(-1, None, gain)
                 return
-            held = held.add(drawn)
-            if shanten(held) > left:
-                yield SoloTurn(shanten(held), None)
+            held, steps = held.add(drawn), max(steps, 0)
+            if steps > left:
+                yield SoloTurn(steps, None)
                 return
             # With a kong, a table's wall has no room for the last turn's whole river.
-            seen = position(held, rivers={"S": " ".join(river[1 - DRAWS :])})
-            advice = advise(seen, draws=left, objective="win", quick=quick)
-            turn = turn or SoloTurn(shanten(held), advice)
+            told = {"S": " ".join(river[1 - DRAWS :])}
+            seen = position(held, rules, rivers=told, drawn=drawn, left=min(4 * left + 1, 32))
+            advice = advise(seen, draws=left, objective=objective, quick=quick)
+            turn = turn or SoloTurn(steps, advice)
             if not advice.best.startswith("kong"):
                 break
             held, drawn = _with_kong(held, advice.best[-2:]), tiles.pop()

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from mjlab.chances.offers import stored as offers
-from mjlab.decisions.advice import rates
+from mjlab.decisions.advice import estimate, rates
 from mjlab.decisions.aims import tuned
 from mjlab.decisions.danger import models
 from mjlab.players.networks import network
@@ -26,6 +26,7 @@ from mjlab.runs.afresh import recall
 from mjlab.runs.inputs import plain, unknown
 from mjlab.studies import offered, training
 from mjlab.studies.fits import danger as danger_fit
+from mjlab.studies.fits import estimate as estimate_fit
 from mjlab.studies.fits import rates as rates_fit
 from mjlab.studies.fits import tuning
 
@@ -47,6 +48,7 @@ FITTED = {
     "constants": Stored(tuned.FILE.parent, tuning.fitted_file),
     "danger": Stored(models.FILE.parent, danger_fit.fitted_file),
     "rates": Stored(rates.FILE.parent, rates_fit.fitted_file),
+    "estimate": Stored(estimate.FILE.parent, estimate_fit.fitted_file),
     "networks": Stored(network.SHIPPED, training.fitted_files),
 }
 

@@ -13,6 +13,7 @@ from mjlab.runs.jit import inlined, routine
 from mjlab.runs.layout import Floats, Record, Rows, field
 
 SUREST_WIN = 0.9  # an opponent's chance in one turn, at most
+WARY = 0.05  # of a typical win: a tile that is expected to cost this much is let go half as often
 
 
 class Opponent(Record):
@@ -36,7 +37,7 @@ class Opponent(Record):
 
 
 def opponents_of(danger: Danger, rates: Rates, new_dora: float) -> Rows[Opponent]:
-    """The belief, with stakes raised for ura dora and for the `new_dora` of a kong."""
+    """The belief, with stakes raised for the `new_dora` of a kong."""
     seen, beliefs, opponents = danger.position, danger.beliefs, Opponent.rows(3)
     public, terms = seen.public, danger.stake_terms
     seats = opponents["seat"] = [SEATS.index(name) for name in danger.seats]
@@ -50,13 +51,24 @@ def opponents_of(danger: Danger, rates: Rates, new_dora: float) -> Rows[Opponent
     hits = beliefs["waits"] * unseen / total(unseen)
     opponents["ready"], opponents["hit"] = beliefs["ready"], rates["their_outs"] * total(hits)
     a_dora = exp(terms.dora_shown) - 1  # the share that one adds to a stake
-    silent, riichi = 1 + a_dora * new_dora, 1 + a_dora * (rates["ura"] + 2 * new_dora)
+    silent, riichi = 1 + a_dora * new_dora, 1 + a_dora * 2 * new_dora
     opponents["waits"] = beliefs["waits"]
     opponents["stakes"] = danger.stakes_by_kind * np.where(declared, riichi, silent)[:, None]
     opponents["stake"] = dot(opponents["stakes"], hits) / np.maximum(total(hits), 1e-300)
     opponents["riichi_stake"] = opponents["stake"] * exp(terms.riichi) * riichi / silent
     opponents["growth"] = rates["their_growth"] * exp(terms.base)
     return opponents
+
+
+def readiness_to_let_go(danger: Danger, typical: float) -> Floats:
+    """How readily the others discard each kind, beside an average one. They fear each other too."""
+    seen, costs = danger.position, danger.chances * danger.stakes_by_kind
+    unseen, found = 4.0 - seen.public["seen"] - seen.own["counts"], []
+    for seat, own in zip(danger.seats, costs):
+        feared = np.maximum(total(costs, axis=0) - own, 0) * (seat not in seen.riichi)
+        weights = 1 / (1 + feared / (WARY * typical))
+        found.append(weights * total(unseen) / dot(weights, unseen))
+    return total(found, axis=0) / 3
 
 
 @routine

@@ -274,6 +274,11 @@ def outlook_of(
     seen, outlook = danger.position, alone_for(ahead.draws)
     opponents = opponents_of(danger, rates, new_dora)
     _look_ahead(seen.view, payoffs, rates, ahead, opponents, outlook)
+    for row, kind in zip(*np.nonzero(danger.feeds[0])):
+        (chance, stake), winner = danger.feeds[:, row, kind], int(opponents["seat"][row])
+        rules, seat = seen.rules.record, int(seen.own["seat"])
+        payoff = of_their_win(rules, payoffs, Stake(stake, 0.0), winner, seat, 0)
+        outlook["costs"][kind] -= chance * payoff
     price_folds(outlook, rates, danger)
     return outlook
 

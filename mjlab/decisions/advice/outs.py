@@ -18,7 +18,7 @@ from mjlab.rules.record import DOUBLES
 from mjlab.rules.scoring import worth_of
 from mjlab.runs.bits import pop_lowest
 from mjlab.runs.jit import inlined, routine
-from mjlab.runs.layout import Record, Rows
+from mjlab.runs.layout import Floats, Record, Rows
 
 
 class Wins(Record):
@@ -39,6 +39,7 @@ class Scoring(NamedTuple):
     riichi: int  # what declaring would add to a win's circumstances; 0 if the seat may not
     locked: bool  # the seat has declared, or does so now
     new_dora: float  # what a kong's indicator is expected to bring
+    let_go: Floats  # how readily the others discard each kind
 
 
 @routine
@@ -100,7 +101,7 @@ def _score(view: View, later: View, scoring: Scoring, node: HandNode, how: int, 
         if self_drawn and scoring.opposed:
             tiles *= rates.drawn_win[CLASS_OF[kind]]
         elif not self_drawn:
-            tiles *= rates.claimed_win[CLASS_OF[kind]]
+            tiles *= rates.claimed_win[CLASS_OF[kind]] * scoring.let_go[kind]
             tiles *= (
                 _let_go_in_riichi(view, rates.claimed_in_riichi[CLASS_OF[kind]])
                 if declared

@@ -13,6 +13,7 @@ from mjlab.game.position import Position
 from mjlab.hands.readings import NONE
 from mjlab.rules.payments import pay
 from mjlab.rules.record import RuleRecord
+from mjlab.rules.scoring import worth_of
 from mjlab.runs.arithmetic import exp
 from mjlab.runs.jit import inlined, routine
 from mjlab.runs.layout import Floats, Ints, Record, field
@@ -115,6 +116,20 @@ def of_own_win(rules: RuleRecord, payoffs: Payoffs, worth: int, self_drawn: bool
         _pay(rules, payoffs, worth, seat, NONE if self_drawn else (seat + step) % 4)
         found += _of_payment(payoffs, 1.0, seat, 0)
     return found / ways
+
+
+@routine
+def of_this_win(rules: RuleRecord, payoffs: Payoffs, worth: int, discarder: int) -> float:
+    _pay(rules, payoffs, worth, payoffs.seat, discarder)
+    return _of_payment(payoffs, 1.0, payoffs.seat, 0)
+
+
+@routine
+def cheapest_win(rules: RuleRecord, payoffs: Payoffs, self_drawn: bool) -> int:
+    """What a hand that just meets the minimum collects."""
+    worth = max(worth_of(rules, rules.minimum, rules.basic_points_win + 10, False)[1], 1)
+    _pay(rules, payoffs, worth, payoffs.seat, NONE if self_drawn else payoffs.seat % 3 + 1)
+    return payoffs.paid[payoffs.seat]
 
 
 @routine

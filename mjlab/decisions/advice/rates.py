@@ -20,28 +20,13 @@ FILE, VERSION = Path(__file__).with_name("rates.json"), 1
 PERIOD, PERIODS = 3, 8  # some rates are kept for every three turns
 MOST_CLAIMS = 3  # more count as so many
 SHARES = (0.25, 0.25, 0.2, 0.15, 0.1, 0.04, 0.01)  # wins are put in such bands, the cheapest first
-TRAITS = ("behind", "useful", "value_honor", "middle", "connected")  # see `spares.py`
-
-
-class Pace(Record):
-    """What is fitted in the estimate for far hands: see `estimate.py`."""
-
-    speed: float
-    usual: float
-    contrast: float
-    greed: float
-    time: float
-    prize: float
-    prize_contrast: float
 
 
 class Rates(Record):
     # The opponents
     gets_ready: Floats = field(np.float64, PERIODS)  # a seat's chance each turn, without riichi,
     melded: Floats = field(np.float64, MOST_CLAIMS + 1)  # or by its claims, if that is more
-    ready_vs_riichi: Floats = field(
-        np.float64, PERIODS
-    )  # what is left of that once anyone is in riichi
+    ready_vs_riichi: Floats = field(np.float64, PERIODS)  # what is left of it after a riichi
     declares: Floats = field(np.float64, PERIODS)  # a concealed seat's chance each turn,
     declares_vs_riichi: float  # and what is left of that
     # A seat's wins, silent and in riichi, for each that one random tile a turn would give it
@@ -58,29 +43,18 @@ class Rates(Record):
     # Its wins, for each that one random tile a turn would give it: by draw, and on discards
     drawn_win: Floats = field(np.float64, len(CLASSES))
     claimed_win: Floats = field(np.float64, len(CLASSES))
-    claimed_in_riichi: Floats = field(
-        np.float64, len(CLASSES)
-    )  # what is left of the latter in riichi,
+    claimed_in_riichi: Floats = field(np.float64, len(CLASSES))  # their share in riichi,
     claimed_by_period: Floats = field(np.float64, PERIODS)  # and their factor as the hand goes on
     ura: float  # the han that ura dora and ippatsu add to a riichi
-    pace: Pace
-    ranking: Floats = field(np.float64, 2, len(TRAITS))  # their weights, nearer and farther
     # The match
     swing: float  # how far the gap between two seats moves in one hand: see `payoffs.py`
 
 
-class Alone(Record):
-    pace: Pace
-    widening: float  # the share that useful tiles grow by each turn, through further exchanges
-
-
-def fill(record: Any, numbers: Mapping[str, Any]) -> Any:
-    for name in record.dtype.names:
-        if isinstance(numbers[name], Mapping):
-            fill(record[name], numbers[name])
-        else:
-            record[name] = numbers[name]
-    return record
+def fill(numbers: Mapping[str, Any]) -> Rates:
+    rates = Rates()
+    for name in Rates.dtype.names or ():
+        rates[name] = numbers[name]
+    return rates
 
 
 @functools.cache
@@ -88,15 +62,10 @@ def measured() -> dict[str, Any]:
     return files.read_json(FILE, "rates", VERSION)
 
 
-@functools.cache
-def alone() -> Alone:
-    return fill(Alone(), measured()["alone"])
-
-
 @functools.lru_cache(maxsize=32)
 def rates_for(rules: RuleSet) -> Rates:
     """Rules of one's own borrow the nearest shipped ones' rates."""
     name = nearest(rules, measured()["rules"])
-    rates = fill(Rates(), measured()["rules"][name])
+    rates = fill(measured()["rules"][name])
     rates["swing"] *= size_ratio(rules, name)
     return rates

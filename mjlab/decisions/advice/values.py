@@ -24,7 +24,7 @@ class Goal(NamedTuple):
     locked: bool  # the seat has declared riichi, or does so now
     opposed: bool
     unseen: float  # tiles
-    widening: float  # see `rates.Alone`
+    widening: float  # the share that useful tiles grow by each turn, through further exchanges
     rates: Rates
 
 

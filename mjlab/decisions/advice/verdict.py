@@ -5,16 +5,18 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from mjlab.decisions.advice.evaluator import MoveValue
+from mjlab.decisions.advice.evaluator import DECLARE, WAIT, MoveValue
 from mjlab.decisions.advice.reasons import Reasons
+from mjlab.decisions.advice.wording import percent, rough
 from mjlab.decisions.danger.risk import Danger
 from mjlab.game.position import Position
-from mjlab.hands.hand import tile
-from mjlab.hands.tiles import kind
-from mjlab.runs.display import Parts, Report, amount
+from mjlab.hands.hand import tile, with_tiles
+from mjlab.hands.tiles import SEATS, kind
+from mjlab.runs.display import Parts, Report
 
 VALUES = ["ready", "win", "gain", "deal_in", "loss", "ev"]
 COLUMNS = [*VALUES, "shanten", "useful"]
+CLEAR_THREAT = 0.4  # an opponent's chance to be ready, from which a discard is a push or a fold
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -32,13 +34,13 @@ class Advice(Report):
 
     @property
     def frame(self) -> pd.DataFrame:
-        """A row for each discard, or for passing and each call; and for each kong. Best first."""
+        """A row for each discard or call, and for a kong, a win or an abort. The best is first."""
         name = "discard" if self.position.discards else "move"
         return self._frame(list(self._rows.values()), pd.Index(self._rows, name=name))
 
     @property
     def riichi(self) -> pd.DataFrame | None:
-        """Against opponents, each discard that allows riichi: with it, and silent."""
+        """Against opponents, each discard that allows riichi: declaring now, later or never."""
         if not self._ways:
             return None
         index = pd.MultiIndex.from_tuples(self._ways, names=["discard", "way"])
@@ -66,62 +68,55 @@ class Advice(Report):
     @property
     def best(self) -> str:
         """The move to make, as one of the position's options."""
-        if "win" in self.position.options:
-            return "win"
         first, row = next(iter(self._rows.items()))
-        return (
-            f"riichi {first}" if self._ways.get((first, "riichi")) is row else first.split(",")[0]
-        )
+        return f"riichi {first}" if self._ways.get((first, DECLARE)) is row else first.split(",")[0]
 
     def value_of(self, move: str) -> MoveValue:
-        """The row of one of the position's options, such as "3z", "riichi 3z" or "pung"."""
-        discard = move.removeprefix("riichi ")
-        if (discard, "riichi") in self._ways:
-            return self._ways[discard, "silent" if move == discard else "riichi"]
-        return self._rows[self._row_named(discard)]
+        """The row of one of the position's options, such as "3z", "riichi 3z", "pung" or "win"."""
+        return self._find(move)[1]
 
-    def _row_named(self, move: str) -> str:
+    def _find(self, move: str) -> tuple[str, MoveValue]:
+        typed = " ".join(str(move).lower().split())
+        wanted = typed.removeprefix("riichi ")
+        way = WAIT if wanted == typed else DECLARE
         with contextlib.suppress(ValueError):
-            move = tile(move)
-        for name in self._rows:
-            if move in (name, name.split(",")[0]):
-                return name
+            wanted = tile(wanted)
+        for name, row in self._rows.items():
+            if wanted in (name, name.split(",")[0]):
+                return name, self._ways.get((name, way), row)
         raise ValueError(f"{move!r} is not in the table: choose from {list(self._rows)}")
 
     def explain(self, move: str | None = None) -> str:
-        """A row of the table, and why it is better or worse than another. By default the best."""
-        rows, typed = self._rows, " ".join(str(move).lower().split())
-        discard = typed.removeprefix("riichi ")
-        declared = self._ways.get((discard, "riichi")) if discard != typed else None
-        if declared is None:
-            name = next(iter(rows)) if move is None else self._row_named(move)
-        elif declared is rows[discard]:
-            name = discard
-        else:  # the table has this discard in silence
-            name, rows = typed, rows | {typed: declared}
-        reasons = Reasons(self.position, self.objective, rows, self._ways, self._place)
-        return reasons.explain(name, self.draws)
+        """What a move leaves, and why it is better or worse than another. By default the best."""
+        threatened = self._danger is not None and max(self._danger.beliefs["ready"]) >= CLEAR_THREAT
+        about = self.position, self.objective, self._rows, self._ways, self._place, threatened
+        return Reasons(*about).explain(*self._find(self.best if move is None else move), self.draws)
 
     def _lines(self) -> list[str]:
-        lines = [self.explain()]
-        if self.best == "win":
-            lines.insert(0, "This hand can win now. If it plays on:")
-        if self.minimax and self.position.riichi:
+        lines, seen = [self.explain()], self.position
+        if self.minimax and seen.riichi:
             lines.append(f"The minimax discard is {self.minimax}.")
         if self.estimate:
             lines.append(
                 "This is an estimate: the hand is too far from ready for the whole search."
             )
+        last_round = 0 < SEATS.index(seen.round) >= seen.rules.settings["match.rounds"] - 1
+        if last_round and self.objective == "gain" and len(set(seen.scores.values())) > 2:
+            lines.append('This plays for points. Late in a match, try objective="place".')
         return lines
 
     def _shown(self) -> pd.DataFrame:
-        frame = self.frame
-        number = "{:z.3f}".format if self.objective == "place" else amount
+        frame = self.frame.dropna(axis=1, how="all")
+        number = "{:z.2f}".format if self.objective == "place" else rough
         cells = {name: frame[name] for name in ("shanten", "useful")}
         for name in frame.columns.drop(list(cells)):
-            form = "{:.1%}".format if name in ("ready", "win", "deal_in") else number
-            cells[name] = frame[name].map(form).where(frame[name].notna(), "")
+            cells[name] = frame[name].map(
+                percent if name in ("ready", "win", "deal_in") else number
+            )
         return pd.DataFrame(cells).reset_index()
 
     def _parts(self) -> Parts:
         return [*self._lines(), self._shown()]
+
+    def _repr_html_(self) -> str:
+        return with_tiles(super()._repr_html_())

@@ -11,7 +11,7 @@ from mjlab.decisions.aims.tuned import LEGAL_SHARE, USUAL_USEFUL, Constants, Tun
 from mjlab.hands import shapes
 from mjlab.hands.readings import CLAIMED, HONORS, KIND, NONE, PAIR, PUNG, SHAPE
 from mjlab.hands.tiles import ALL_KINDS, KINDS, kinds_in, mask_of
-from mjlab.rules.features import RIICHI, SELF_DRAW, WinRecord
+from mjlab.rules.features import FORM, RIICHI, SELF_DRAW, WinRecord
 from mjlab.rules.patterns import Pattern
 from mjlab.rules.payments import pay
 from mjlab.rules.record import DOUBLES, FU, SUM, RuleRecord
@@ -43,6 +43,7 @@ class Aim(Record):
     pungs: Ints = field(np.int64, PAIR)
     pair: int  # 0 if the pair is free
     totals: Ints = field(np.int64, 2, QUANTILES)  # concealed and open; NONE if it cannot be had
+    pattern: int  # its number in the rule set; NONE for the plain hand
 
 
 class Plan(Record):
@@ -145,6 +146,7 @@ class _Appraiser:
 def _free(shape: int = shapes.STANDARD, allowed: int = ALL_KINDS) -> Aim:
     aim = Aim()
     aim["applies"], aim["allowed"], aim["shapes"], aim["totals"] = True, allowed, shape, NONE
+    aim["pattern"] = NONE
     return aim
 
 
@@ -201,6 +203,12 @@ def _special(shape: int, allowed: int) -> Array:
     return counts
 
 
+def _pattern_of_shape(rules: RuleSet, sheet: Sheet) -> int:
+    """Of those on the sheet, the one that is about the hand's shape."""
+    numbers = sheet["patterns"][: sheet["found"], 0]
+    return next((n for n in numbers if FORM in rules.entries[rules.order[n]].pattern.reads), NONE)
+
+
 def _seeds(rules: RuleSet, pattern: Pattern) -> bytes:
     """The pattern's example as sets and a pair, if it has one of the right size."""
     sheet = Sheet()
@@ -225,6 +233,7 @@ def _aims(rules: RuleSet, appraiser: _Appraiser, chased: str | None) -> Iterator
             continue
         for applies, allowed, samples in aims_of(entry.pattern, sets, _seeds(rules, entry.pattern)):
             aim = _packed(applies, allowed, sets)
+            aim["pattern"] = rules.order.index(name)
             if _binds(aim) and rules.record["shapes"] & shapes.STANDARD:
                 yield appraiser.aim(aim, samples, entry.closed)
             if aim["allowed"].bit_count() >= 9 and aim["loose"]:
@@ -235,6 +244,7 @@ def _aims(rules: RuleSet, appraiser: _Appraiser, chased: str | None) -> Iterator
             for kinds in sorted(suits) if pairs else [ALL_KINDS]:
                 aim = _free(shape, kinds)
                 aim["totals"][0] = appraiser.quantiles(_wins(_special(shape, kinds)))
+                aim["pattern"] = _pattern_of_shape(rules, appraiser.sheet)
                 yield aim
 
 
@@ -278,7 +288,9 @@ def plan_for(rules: RuleSet, chased: str | None = None) -> Plan:
     if chased:
         aims = _chasing(rules, chased, aims)
     # Two patterns can have the same aim. If there is not room for all, the cheapest go.
-    before_totals = Aim.dtype.itemsize - Aim.dtype["totals"].itemsize
+    before_totals = (
+        Aim.dtype.itemsize - Aim.dtype["totals"].itemsize - Aim.dtype["pattern"].itemsize
+    )
     aims = list({aim.tobytes()[:before_totals]: aim for aim in aims}.values())
     aims[1:] = sorted(aims[1:], key=lambda aim: -aim["totals"].mean())[: MAX_AIMS - 1]
     for aim in aims:

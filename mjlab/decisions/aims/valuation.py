@@ -29,7 +29,6 @@ from mjlab.game.view import (
 from mjlab.hands.kernels import near_discards
 from mjlab.hands.kernels import useful as measure_tiles
 from mjlab.hands.readings import NONE
-from mjlab.hands.shapes import STANDARD
 from mjlab.hands.tiles import ALL_KINDS, HONOR_KINDS, KINDS
 from mjlab.rules.bytecode import evaluate
 from mjlab.rules.features import RIICHI, SELF_DRAW
@@ -55,11 +54,10 @@ class Valuation(Record):
     wins: Floats = field(np.float64, KINDS + 1)  # the chance to win
     gains: Floats = field(np.float64, KINDS + 1)  # and that times the gain, without the stake
     missing: Ints = field(np.int64, KINDS + 1)  # the tiles that the best aim lacks
+    aims: Ints = field(np.int64, KINDS + 1)  # and its number in the plan
     # What advice may ask for. Zeros ask for nothing.
     alone: int  # no tile can be claimed
-    searched: int  # aims that lack no more tiles than this are left out
     step_back: float  # the share of an aim's chance that outlives a step back
-    widening: Floats = field(np.float64, KINDS + 1)  # the share that spare tiles add to a chance
     # The position
     stake: float  # what any win is worth for stopping the others
     dora: int  # held, with red fives
@@ -106,7 +104,12 @@ def _prize(view: View, plan: Plan, totals: Ints, sure: int, dora: int) -> tuple[
 
 @inlined
 def _credit(
-    valuation: Valuation, kind: int, absorption: float, share: float, prize: Prize, missing: int
+    valuation: Valuation,
+    kind: int,
+    absorption: float,
+    share: float,
+    prize: Prize,
+    aim: tuple[int, int],
 ) -> None:
     """Aims add as squares: a second good aim is worth something, but less than the first."""
     chance = absorption * share
@@ -116,7 +119,7 @@ def _credit(
     valuation.gains[kind] += value * chance * prize.gain
     if value > valuation.best[kind]:
         valuation.best[kind], valuation.chances[kind] = value, absorption
-        valuation.missing[kind] = missing
+        valuation.aims[kind], valuation.missing[kind] = aim
 
 
 @routine
@@ -152,7 +155,7 @@ def _value_waits(view: View, plan: Plan, gone: int, waits: int, valuation: Valua
             valuation.declarations |= declared << gone
     if tile != NONE:
         give(own, tile)
-    _credit(valuation, gone, chance, 1.0, Prize(prize - valuation.stake, valuation.stake), 1)
+    _credit(valuation, gone, chance, 1.0, Prize(prize - valuation.stake, valuation.stake), (0, 1))
 
 
 @inlined
@@ -217,8 +220,6 @@ def _pursue(
     aim, bound = plan.aims[taken.number], taken.bound
     free = _measure_free(view, aim, bound, unseen, valuation.spare)
     missing = bound.missing + free.shanten + 1
-    if valuation.searched and missing <= valuation.searched:
-        return
     from_bound, from_free = ALL_KINDS & ~bound.spare[0], discards & bound.spare[0] & free.usable
     steps_back, narrower = _sort_discards(view, aim, free, from_free, unseen, valuation)
     if not valuation.step_back:
@@ -226,7 +227,6 @@ def _pursue(
 
     dora, hazard = valuation.dora - _dora_outside(view, aim), hazard_of(plan, absorption, missing)
     bound_tiles, is_open = copies(bound.useful, unseen), int(view.public.claims[view.own.seat] > 0)
-    any_tile_serves = aim.allowed == ALL_KINDS and aim.shapes == STANDARD
     for opened in range(is_open, is_open + 1 if valuation.alone else 2):
         legal, gain = _prize(view, plan, aim.totals[opened], bound.sure, dora)
         if not legal:
@@ -248,11 +248,9 @@ def _pursue(
                 share *= tuned.set_back
             elif missing <= 1:  # `_value_waits` has counted the hand as it is
                 share *= tuned.improves
-            elif any_tile_serves:
-                share *= 1 + valuation.widening[kind]
             worth = luck * (valuation.dora_kept[kind] if (aim.allowed >> kind) & 1 else 1.0)
             prize = Prize(gain * worth, valuation.stake * worth)
-            _credit(valuation, kind, chance, share, prize, missing)
+            _credit(valuation, kind, chance, share, prize, (taken.number, missing))
 
 
 @inlined
@@ -266,6 +264,7 @@ def _begin(view: View, plan: Plan, haste: float, unseen: Layers, valuation: Valu
     for kind in range(KINDS + 1):
         valuation.values[kind] = valuation.best[kind] = valuation.chances[kind] = 0
         valuation.wins[kind] = valuation.gains[kind] = valuation.missing[kind] = 0
+        valuation.aims[kind] = 0
         valuation.dora_kept[kind] = 1
     for number in range(public.indicators_shown):
         valuation.dora_kept[DORA_OF[public.indicators[number]]] *= tuned.dora_lost
@@ -287,14 +286,14 @@ def value_hand(view: View, plan: Plan, haste: float, discards: int, valuation: V
     if discards == (1 << KEPT):
         shanten, waits = measure(view)
         valuation.shantens[KEPT] = shanten
-        if shanten == 0 and not valuation.searched:
+        if shanten == 0:
             _value_waits(view, plan, KEPT, waits, valuation)
     else:
         shanten, kinds = measure_near(view)[0], discards
         while kinds:
             kind, kinds = pop_lowest(kinds)
             valuation.shantens[kind] = scratch.shantens[kind]
-            if scratch.shantens[kind] == 0 and not valuation.searched:
+            if scratch.shantens[kind] == 0:
                 _value_waits(view, plan, kind, scratch.useful[kind], valuation)
 
     hand = Outline(tiles, shanten, valuation.dora, valuation.stake)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mjlab.game.masks import copies_in, kinds_above, unseen_copies
-from mjlab.game.state import DRAWN, KIND_OF, Public
+from mjlab.game.state import DRAWN, KIND_OF, Public, turns_taken
 from mjlab.game.view import View
 from mjlab.hands.readings import CLAIMED, HONORS, KIND, NONE, PUNG
 from mjlab.hands.tiles import KINDS, SUITED_KINDS, mask_of
@@ -51,10 +51,12 @@ class Factors(Record):
     holds_dora: float
     suit_discarded: float  # for each discard of its suit above the average
     off_suit: float  # the opponent's melds are all of another suit
+    off_river_suit: float  # it has let go many tiles, but none of another suit
     # For each tile that it waits on, where the rules do not forbid that
     waits_discarded: float
     waits_passed: float
     open_terminal: float  # a terminal, in an open hand
+    open_honor: float
     trap: float  # a closed wait that a late discard makes look safe
     waits_held: float  # a tile that one has kept: had it gone, the hand might be over
     # Not a factor, but how much a high chance is distrusted: see `believe`
@@ -75,6 +77,8 @@ class ReadyTerms(NamedTuple):
     waits_left: float
     one_suit: float
     facing_riichi: float  # and so perhaps folding
+    river_suit: float
+    unknown: float  # discards that were not typed
 
 
 class StakeTerms(NamedTuple):
@@ -87,6 +91,7 @@ class StakeTerms(NamedTuple):
     claims: float
     one_suit: float
     honor_pungs: float
+    river_suit: float
     dora_tile: float  # the tile dealt in is a dora
 
 
@@ -122,11 +127,13 @@ class Evidence(NamedTuple):
     last: int  # and last from the hand
     streak: int  # the discards since then
     one_suit: int  # of two claimed sets or more, or NONE
+    river_suit: int  # the one suit that a long river lacks, if the melds agree; or NONE
     dora: int  # in melds
     honor_pungs: int
 
 
 EARLY, READ_AT = 6, 5  # discards
+FLUSH_RIVER = 6  # kinds from the two other suits
 CLASSES = ("middle", "two_or_eight", "terminal", "honor")
 CLASS_OF = np.array([3 if k >= HONORS else 2 - min(k % 9, 8 - k % 9, 2) for k in range(KINDS)])
 _RANKS = 0b111_111_111  # one suit's part of a mask
@@ -139,6 +146,15 @@ def _ranks(*ranks: int) -> int:
 _MIDDLE, _TERMINALS = _ranks(3, 4, 5, 6, 7), _ranks(1, 9)
 _BELOW_FIVE, _ABOVE_FIVE = _ranks(1, 2, 3, 4), _ranks(6, 7, 8, 9)
 _UP_TO_SIX, _FROM_FOUR = _ranks(2, 3, 4, 5, 6), _ranks(4, 5, 6, 7, 8)
+
+
+@inlined
+def _river_suit(thrown: int, melded_suits: int) -> int:
+    lacking = 0
+    for suit in range(3):
+        lacking |= int((thrown >> (9 * suit)) & _RANKS == 0) << suit
+    shows = popcount(lacking) == 1 and popcount(thrown & SUITED_KINDS) >= FLUSH_RIVER
+    return lowest(lacking) if shows and not melded_suits & ~lacking else NONE
 
 
 @inlined
@@ -162,7 +178,9 @@ def _evidence(public: Public, seat: int) -> Evidence:
         for kind in range(first, first + (1 if meld & PUNG else 3)):
             dora += public.dora[kind] * copies_in(meld, kind)
     one_suit = lowest(suits) if popcount(suits) == 1 and public.claims[seat] > 1 else NONE
-    return Evidence(seat, early & ~last, late & ~last, last, streak, one_suit, dora, honors)
+    river_suit = _river_suit(public.discarded[seat] & ~last, suits)
+    early, late = early & ~last, late & ~last
+    return Evidence(seat, early, late, last, streak, one_suit, river_suit, dora, honors)
 
 
 @inlined
@@ -189,6 +207,7 @@ def _weigh_holding(
     for suit in range(3):
         factor = exp(per_discard * (popcount((thrown >> (9 * suit)) & _RANKS) - each_suit))
         factor *= f.off_suit if shown.one_suit != NONE and shown.one_suit != suit else 1.0
+        factor *= f.off_river_suit if shown.river_suit != NONE and shown.river_suit != suit else 1.0
         for rank in range(9):
             hold[9 * suit + rank] *= factor
     beyond_early = ((shown.early >> 1) & _BELOW_FIVE) | ((shown.early << 1) & _ABOVE_FIVE)
@@ -208,13 +227,14 @@ def _weigh_waiting(
     held, terminals = kinds_above(counts, 0), _TERMINALS if public.claims[seat] else 0
     discarded, passed = public.discarded[seat], public.passed[seat]
     if_held, if_terminal = f.waits_held, f.open_terminal
+    if_honor = f.open_honor if public.claims[seat] else 1.0
     if_discarded = 0.0 if furiten else f.waits_discarded
     if_passed = 0.0 if furiten and public.riichi[seat] else f.waits_passed
     for kind in range(KINDS):
         bit = 1 << kind
         factor = (if_held if held & bit else 1.0) * (if_terminal if terminals & bit else 1.0)
         factor *= (if_discarded if discarded & bit else 1.0) * (if_passed if passed & bit else 1.0)
-        belief.open[kind] = factor
+        belief.open[kind] = factor * (if_honor if kind >= HONORS else 1.0)
 
 
 @inlined
@@ -326,8 +346,8 @@ def believe(
     """
     shown = _evidence(public, seat)
     share_left = _weigh_waits(model.factor, furiten, public, counts, shown, belief)
-    turn, claims = public.river_sizes[seat] / 10, np.float64(public.claims[seat])
-    one_suit = np.float64(shown.one_suit != NONE)
+    turn, claims = turns_taken(public, seat) / 10, np.float64(public.claims[seat])
+    one_suit, river_suit = np.float64(shown.one_suit != NONE), np.float64(shown.river_suit != NONE)
     any_riichi = public.riichi[0] | public.riichi[1] | public.riichi[2] | public.riichi[3]
     ready_terms = ReadyTerms(
         base=1.0,
@@ -341,6 +361,8 @@ def believe(
         waits_left=log(share_left + 1e-3),
         one_suit=one_suit,
         facing_riichi=np.float64(any_riichi > 0),
+        river_suit=river_suit,
+        unknown=public.unknown[seat] / 10,
     )
     stake_terms = StakeTerms(
         base=1.0,
@@ -350,6 +372,7 @@ def believe(
         claims=claims,
         one_suit=one_suit,
         honor_pungs=np.float64(shown.honor_pungs),
+        river_suit=river_suit,
         dora_tile=0.0,  # that depends on the tile, so it is kept apart as `belief.dora`
     )
     log_odds = log_stake = 0.0
@@ -374,7 +397,9 @@ def price_danger(view: View, model: Model, belief: Belief, costs: Floats) -> flo
     for kind in range(KINDS):
         costs[kind] = 0
     for seat in range(4):
-        readable = public.claims[seat] or public.riichi[seat] or public.river_sizes[seat] >= READ_AT
+        readable = (
+            public.claims[seat] or public.riichi[seat] or turns_taken(public, seat) >= READ_AT
+        )
         if seat != own.seat and readable:
             believe(model, view.rules.play_furiten, public, own.counts, seat, belief)
             loss, dora = belief.ready * belief.stake, belief.dora

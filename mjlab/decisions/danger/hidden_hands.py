@@ -13,11 +13,12 @@ from mjlab.decisions.danger.belief import (
     believe,
 )
 from mjlab.game.events import Engine, view_of
-from mjlab.game.state import RED, give, plainest, take, tiles_held
-from mjlab.game.view import View, sets_left
+from mjlab.game.state import RED, give, plainest, take, tiles_held, turns_taken
+from mjlab.game.view import View, gain_on, sets_left, waits_of
 from mjlab.game.walls import determinise, undealt
 from mjlab.hands.readings import HONORS, NONE
 from mjlab.hands.tiles import KINDS
+from mjlab.runs.bits import pop_lowest
 from mjlab.runs.jit import inlined, routine
 from mjlab.runs.layout import Floats, Record, Rows, field
 from mjlab.runs.streams import Stream, below, uniform
@@ -27,8 +28,9 @@ ROW, GAP, LONE, PAIRS = range(4)
 WAITS = 4 * KINDS  # each is numbered by its form and its first kind
 
 TRIES = 12  # to find a wait whose tiles are still to be had
-# A hand that is not ready has so many random tiles at the deal, one fewer each turn, to the least.
-RANDOM_AT_DEAL, LEAST_RANDOM = 9, 2
+LEGAL_TRIES = 30  # to find a ready hand that meets the minimum
+# A hand that is not ready has so many random tiles at the deal, and fewer each turn, to the least.
+RANDOM_AT_DEAL, FEWER_EACH_TURN, LEAST_RANDOM = 9, 0.75, 3
 PUNG_ODDS = 5  # one set in so many is a pung
 
 
@@ -127,11 +129,11 @@ def _hand_out_wait(engine: Engine, seat: int, sets: int, opponent: HiddenHand) -
 @routine
 def _hand_out_unready(engine: Engine, seat: int, sets: int, belief: Belief) -> None:
     """Give a seat a complete hand and take some of it back, leaving room for random tiles."""
-    own, turn = engine.table.own[seat], engine.table.public.river_sizes[seat]
+    own, turn = engine.table.own[seat], turns_taken(engine.table.public, seat)
     _hand_out_group(engine, seat, 2, belief)
     for _ in range(sets):
         _hand_out_group(engine, seat, 3, belief)
-    kept = max(3 * sets + 1 - max(RANDOM_AT_DEAL - turn, LEAST_RANDOM), 0)
+    kept = max(3 * sets + 1 - max(int(RANDOM_AT_DEAL - FEWER_EACH_TURN * turn), LEAST_RANDOM), 0)
     while tiles_held(own) > kept:
         place, kind = below(engine.scratch.stream, tiles_held(own)), 0
         while place >= own.counts[kind]:
@@ -140,24 +142,46 @@ def _hand_out_unready(engine: Engine, seat: int, sets: int, belief: Belief) -> N
 
 
 @routine
+def _hand_out_ready(engine: Engine, seat: int, sets: int, opponent: HiddenHand) -> None:
+    """Give a seat a wait as believed, and sets around it. It gets nothing if no wait was found."""
+    form = _hand_out_wait(engine, seat, sets, opponent)
+    if form == NONE:
+        return
+    paired = form == LONE
+    for _ in range(TRIES if form == PAIRS else 0):
+        second = _sample_wait(opponent, PAIRS * KINDS, engine.scratch.stream) % KINDS
+        paired = paired or _hand_out(engine, seat, second, 0, 2)
+    if not paired:
+        _hand_out_group(engine, seat, 2, opponent.belief)
+    for _ in range(sets if form == LONE else sets - 1):
+        _hand_out_group(engine, seat, 3, opponent.belief)
+
+
+@inlined
+def _can_win(view: View) -> bool:
+    waits = waits_of(view) if tiles_held(view.own) == 3 * sets_left(view) + 1 else 0
+    while waits:
+        kind, waits = pop_lowest(waits)
+        if gain_on(view, kind, 0, 0) != NONE:
+            return True
+    return False
+
+
+@routine
 def determinise_by_belief(engine: Engine, viewer: int, opponents: Rows[HiddenHand]) -> None:
     """As `determinise`, but each opponent is ready as often as believed, on a wait as believed."""
-    stream = engine.scratch.stream
     for seat in range(4):
         if seat == viewer:
             continue
-        opponent, sets, form = opponents[seat], sets_left(view_of(engine, seat)), NONE
-        if uniform(stream) < opponent.belief.ready:
-            form = _hand_out_wait(engine, seat, sets, opponent)
-        if form == NONE:
-            _hand_out_unready(engine, seat, sets, opponent.belief)
-            continue
-        paired = form == LONE
-        for _ in range(TRIES if form == PAIRS else 0):
-            second = _sample_wait(opponent, PAIRS * KINDS, stream) % KINDS
-            paired = paired or _hand_out(engine, seat, second, 0, 2)
-        if not paired:
-            _hand_out_group(engine, seat, 2, opponent.belief)
-        for _ in range(sets if form == LONE else sets - 1):
-            _hand_out_group(engine, seat, 3, opponent.belief)
+        view, opponent = view_of(engine, seat), opponents[seat]
+        ready = uniform(engine.scratch.stream) < opponent.belief.ready
+        for _ in range(LEGAL_TRIES if ready else 0):
+            for kind in range(KINDS):
+                while view.own.counts[kind]:
+                    take(view.own, plainest(view.own, kind))
+            _hand_out_ready(engine, seat, sets_left(view), opponent)
+            if _can_win(view):
+                break
+        if not tiles_held(view.own):
+            _hand_out_unready(engine, seat, sets_left(view), opponent.belief)
     determinise(engine, viewer)

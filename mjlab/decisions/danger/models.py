@@ -3,6 +3,7 @@
 import functools
 import math
 import statistics
+from collections import ChainMap
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -14,16 +15,19 @@ from mjlab.rules.rulesets import RuleSet, ruleset
 from mjlab.runs import files
 from mjlab.runs.arithmetic import log
 
-FILE, VERSION = Path(__file__).with_name("danger.json"), 2
+FILE, VERSION = Path(__file__).with_name("danger.json"), 3
 PARTS = {"factor": FACTORS, "ready": READY, "stakes": STAKES}
 # What makes two rule sets play alike, the weightiest first.
 _LIKENESS = ("play.furiten", "sets", "combine", "payments.others", "payments.base", "scale")
 
-# Version 1 lacks these terms. With these numbers they have no effect.
-_SINCE_2 = {
-    "factor": {"waits_held": 1.0, "doubt": 1e-300},
-    "ready": {"facing_riichi": 0.0},
-    "stakes": {},
+# The terms that each version added. With these numbers they have no effect.
+_ADDED: dict[int, dict[str, dict[str, float]]] = {
+    2: {"factor": {"waits_held": 1.0, "doubt": 1e-300}, "ready": {"facing_riichi": 0.0}},
+    3: {
+        "factor": {"off_river_suit": 1.0, "open_honor": 1.0},
+        "ready": {"river_suit": 0.0, "unknown": 0.0},
+        "stakes": {"river_suit": 0.0},
+    },
 }
 
 Numbers = Mapping[str, Mapping[str, float]]
@@ -33,7 +37,8 @@ def read_models(path: files.Where) -> dict[str, Any]:
     """The numbers in a file, by rule set."""
     fields = files.read_json(path, "danger model", VERSION)
     try:
-        added = _SINCE_2 if fields["version"] == 1 else {part: {} for part in PARTS}
+        later = [terms for version, terms in _ADDED.items() if version > fields["version"]]
+        added = {part: dict(ChainMap(*(terms.get(part, {}) for terms in later))) for part in PARTS}
         models = {
             name: {part: added[part] | numbers[part] for part in PARTS}
             for name, numbers in fields["models"].items()

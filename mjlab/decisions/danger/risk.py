@@ -9,7 +9,7 @@ import pandas as pd
 
 from mjlab.decisions.danger.belief import SHAPES, Belief, Model, StakeTerms, believe
 from mjlab.decisions.danger.models import checked, model_for
-from mjlab.decisions.danger.stakes import read_melds
+from mjlab.decisions.danger.stakes import feeding, read_melds
 from mjlab.game.position import Position
 from mjlab.hands.tiles import NAMES, SEATS
 from mjlab.runs.arithmetic import dot, total
@@ -64,9 +64,18 @@ class Danger(Report):
                 stakes[row] = stakes[row] if read is None else read
         return stakes
 
+    @functools.cached_property
+    def feeds(self) -> Floats:
+        """[chance or stake, opponent, kind], of a pung that a discard would hand over."""
+        found = np.zeros((2, *self.chances.shape))
+        for row, seat in enumerate(map(SEATS.index, self.seats)):
+            if self.position.public["claims"][seat] > 1:
+                found[:, row] = feeding(self.position, seat, self.beliefs["stake"][row])
+        return found
+
     @property
     def costs(self) -> Floats:
-        return total(self.chances * self.stakes_by_kind, axis=0)
+        return total(self.chances * self.stakes_by_kind + self.feeds[0] * self.feeds[1], axis=0)
 
     def _shown(self) -> pd.DataFrame:
         held = [name for name, n in zip(NAMES, self.position.hand.counts) if n]

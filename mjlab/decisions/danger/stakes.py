@@ -10,6 +10,7 @@ import numpy as np
 from mjlab.game.masks import copies_in
 from mjlab.game.position import Position
 from mjlab.game.state import Own, Public
+from mjlab.game.suits import swap_tiles, swaps
 from mjlab.game.view import Scratch, View, gain_on, sets_left
 from mjlab.hands.kernels import tables
 from mjlab.hands.readings import HONORS, KIND, NONE, PUNG
@@ -22,10 +23,12 @@ from mjlab.runs.jit import inlined, routine
 from mjlab.runs.layout import Floats
 from mjlab.runs.streams import below, streams
 
-SAMPLES, PUNG_ODDS = 24, 4  # hands for each way; one unseen set in so many is a pung
+SAMPLES, PUNG_ODDS = 48, 4  # hands for each way; one unseen set in so many is a pung
 # What the winning tile completes, how often, and how many unseen copies of it that takes.
 IN_CHOW, IN_PUNG, IN_PAIR = range(3)
 _WEIGHTS, _COPIES = np.array([0.7, 0.2, 0.1]), np.array([0, 2, 1])
+FAR_MORE = 3  # times the usual stake
+PAID_FOR = 0.35  # a hand that is fed wins about half the time, and the feeder pays most of that
 LEGAL, COST, LEAST = range(3)  # of the finished hands: how many are legal, their sum, the cheapest
 
 
@@ -91,11 +94,11 @@ def _cost_of(view: View, kind: int, way: int, sample: int) -> int:
 
 
 @routine
-def _finish_hands(view: View, found: Floats) -> None:
+def _finish_hands(view: View, samples: int, found: Floats) -> None:
     """Fill in `found[LEGAL, COST or LEAST; kind; way]`. Each kind meets the same other sets."""
     sets, melded = sets_left(view), view.public.meld_sizes[view.own.seat]
-    for sample in range(SAMPLES):
-        in_keeping = sample < SAMPLES * np.square(melded / view.rules.sets)
+    for sample in range(samples):
+        in_keeping = sample < samples * np.square(melded / view.rules.sets)
         for way in range(0 if sets else IN_PAIR, IN_PAIR + 1):
             for kind in range(KINDS):
                 view.own.counts[kind] = 0
@@ -113,14 +116,44 @@ def _finish_hands(view: View, found: Floats) -> None:
 
 @functools.lru_cache(maxsize=256)
 def _finished(rules: RuleSet, shown: bytes, seat: int) -> Floats:
-    own, scratch = Own(), Scratch()
+    own, scratch, every = Own(), Scratch(), []
     public = np.frombuffer(bytearray(shown), Public.dtype)[0]
     own["seat"], own["how"] = seat, RIICHI if public["riichi"][seat] else 0
-    scratch["stream"] = streams(0, 0, 1)[:, 0]
-    found = np.zeros((3, KINDS, 3))
-    found[LEAST] = np.inf
-    _finish_hands(View(rules.record, tables(), public, own, scratch), found)
+    for swap in swaps(rules):
+        view = View(rules.record, tables(), public.copy(), own.copy(), scratch)
+        swap_tiles(public, own, swap, view.public, view.own)
+        scratch["stream"], found = streams(0, 0, 1)[:, 0], np.zeros((3, KINDS, 3))
+        found[LEAST] = np.inf
+        _finish_hands(view, SAMPLES // len(swaps(rules)), found)
+        every.append(found[:, swap[:KINDS]])
+    found = total(every, axis=0)
+    found[LEAST] = np.min(every, axis=0)[LEAST]
     return found
+
+
+def _finished_for(seen: Position, seat: int) -> Floats:
+    public, shown = seen.public, Public()  # only what a score can depend on, for the cache's sake
+    for name in "round", "indicators", "indicators_shown", "dora":
+        shown[name] = public[name]
+    for name in "melds", "meld_sizes", "claims", "melded_reds", "flowers", "riichi":
+        shown[name][seat] = public[name][seat]
+    return _finished(seen.rules, shown.tobytes(), seat)
+
+
+def feeding(seen: Position, seat: int, usual: float) -> tuple[Floats, Floats]:
+    """For each kind whose pung would make the hand far more valuable: the chance that discarding
+    it is paid for as a deal-in would be, and that stake.
+
+    A player keeps every such tile that comes, so may well hold a pair of the third dragon.
+    """
+    least = _finished_for(seen, seat)[LEAST]
+    pung, plain = least[:, IN_PUNG], max(usual, least[:, IN_PUNG].min())
+    feeds = np.isfinite(pung) & (pung >= FAR_MORE * plain)
+    unseen = 4.0 - seen.public["seen"] - seen.own["counts"]
+    turns = seen.public["river_sizes"][seat] + seen.public["unknown"][seat]
+    came = min((3 * seen.rules.settings["sets"] + 1 + turns) / (total(unseen) + turns), 0.5)
+    pair = unseen * (unseen - 1) / 2 * came * came * (1 - came)
+    return feeds * pair * PAID_FOR, np.where(feeds, pung, 0)
 
 
 def read_melds(seen: Position, seat: int, waits: Floats, usual: float) -> Floats | None:
@@ -130,19 +163,14 @@ def read_melds(seen: Position, seat: int, waits: Floats, usual: float) -> Floats
     the `waits` stays at the `usual` stake, unless the melds show more. It then moves toward that
     by the square of the share of sets that are melded.
     """
-    public, shown = seen.public, Public()  # only what a score can depend on, for the cache's sake
-    for name in "round", "indicators", "indicators_shown", "dora":
-        shown[name] = public[name]
-    for name in "melds", "meld_sizes", "claims", "melded_reds", "flowers", "riichi":
-        shown[name][seat] = public[name][seat]
-    legal, costs, least = _finished(seen.rules, shown.tobytes(), seat)
+    public, (legal, costs, least) = seen.public, _finished_for(seen, seat)
     unseen = 4 - public["seen"].astype(int) - seen.own["counts"]
     weights = _WEIGHTS * (unseen[:, None] >= _COPIES)
     legal, costs = dot(legal, weights), dot(costs, weights)
     if not dot(costs, waits):
         return None
     mean = dot(costs, waits) / dot(legal, waits)
-    read = (costs + 0.2 * mean) / (legal + 0.2)  # a kind with few legal hands is taken as usual
+    read = (costs + 0.4 * mean) / (legal + 0.4)  # a kind with few legal hands is taken as usual
     trust = np.square(public["meld_sizes"][seat] / seen.rules.settings["sets"])
     level = usual + trust * max(mean - usual, 0)
     least = np.where(weights > 0, least, np.inf).min(axis=1)

@@ -1,6 +1,6 @@
 """Fit the danger model to played hands, in which every seat's waits are known."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from mjlab.runs.chunks import finished
 from mjlab.runs.layout import Floats
 from mjlab.runs.progress import note
 from mjlab.studies.fits.forecasts import Observations, beliefs, observe
+from mjlab.studies.fits.regression import regress
 from mjlab.table.play import play
 
 COMMAND = "mjlab study --refit danger"
@@ -53,24 +54,17 @@ def fit(found: Observations, *, most: int = 10_000) -> Numbers:
     surprise(logs)
     believed = beliefs(model, found)
     free = found.publics["riichi"][np.arange(len(ready)), found.seats] == 0
-    odds = _regress(believed["ready_terms"][free], ready[free], expit)
+    odds = regress(believed["ready_terms"][free], ready[free], expit)
+    # Only the weight of an unknown discard is fitted to the rivers' absence.
+    blind = beliefs(model, found.rows(free).without_rivers())["ready_terms"]
+    pull = np.where(np.array(READY) == "unknown", 0.1, 1e12)
+    odds = regress(blind, ready[free], expit, prior=odds, pull=pull)
     rows, kinds = np.nonzero(found.costs)
     terms, costs = believed["stake_terms"][rows], found.costs[rows, kinds]
     terms[:, -1] = found.publics["dora"][rows, kinds] > 0
-    stakes = _regress(terms, costs / costs.mean(), np.exp)
+    stakes = regress(terms, costs / costs.mean(), np.exp)
     stakes[0] += np.log(costs.mean())
     return _numbers(np.exp(logs), odds, stakes)
-
-
-def _regress(terms: Floats, outcomes: Floats, mean: Callable[[Floats], Floats]) -> Floats:
-    """Logistic or Poisson regression by Newton's method. Both get the mean right."""
-    weights, pull = np.zeros(terms.shape[1]), 0.1 * np.eye(terms.shape[1])
-    for _ in range(30):
-        expected = mean(terms @ weights)
-        spread = expected * (1 - expected) if mean is expit else expected
-        slope = terms.T @ (outcomes - expected) - pull @ weights
-        weights += np.clip(np.linalg.solve(terms.T * spread @ terms + pull, slope), -1, 1)
-    return weights
 
 
 def refit(rules: str, hands: int = HANDS, **where: Any) -> Numbers:

@@ -49,7 +49,7 @@ def folds(rules: str, hands: int, seed: int) -> list[Fold]:
         believed = danger(seen)
         if is_threat(believed):
             rollouts.fork_at(session.engine.table)
-            gain, _, _, *paid = rollouts.outcome(folds=True)
+            gain, _, _, *paid, _ = rollouts.outcome(folds=True)
             found.append(Fold(believed, Bill._make([*paid, -gain])))
 
     session = among_balanced(rules, watch, seed)

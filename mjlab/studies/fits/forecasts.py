@@ -17,14 +17,14 @@ from mjlab.game.events import Engine, apply_events, view_of
 from mjlab.game.log import Game
 from mjlab.game.moves import is_furiten
 from mjlab.game.state import Public
-from mjlab.game.view import gain_on
+from mjlab.game.view import View, gain_on
 from mjlab.hands.readings import NONE
 from mjlab.hands.tiles import KINDS
 from mjlab.rules.payments import pay
 from mjlab.runs.arithmetic import log
 from mjlab.runs.bits import pop_lowest
 from mjlab.runs.intervals import estimate, share_interval
-from mjlab.runs.jit import direct, routine
+from mjlab.runs.jit import direct, inlined, routine
 from mjlab.runs.layout import Floats, Ints, Rows
 
 FLOOR = 1e-6  # no forecast is charged as if it were surer than this
@@ -45,6 +45,14 @@ class Observations(NamedTuple):
     def rows(self, chosen: Ints | Truths) -> "Observations":
         return Observations._make([*(column[chosen] for column in self[:-1]), self.furiten])
 
+    def without_rivers(self) -> "Observations":
+        """As they would be typed by someone who left out that opponent's river."""
+        publics, at = self.publics.copy(), (np.arange(len(self.seats)), self.seats)
+        publics["unknown"][at] = publics["river_sizes"][at]
+        for name in "river_sizes", "discarded", "passed":
+            publics[name][at] = 0
+        return self._replace(publics=publics)
+
     @property
     def held(self) -> tuple[Ints, ...]:
         """The row and the kind of each forecast."""
@@ -57,6 +65,16 @@ class Forecasts(NamedTuple):
     dealt_in: Truths
 
 
+@inlined
+def _ura(view: View, winning: int, row: int) -> int:
+    """A record seldom shows the ura dora, so each kind takes its turn at being one."""
+    found = 0
+    for indicator in range(view.public.indicators_shown if view.own.how else 0):
+        kind = (7 * row + 13 * indicator) % KINDS
+        found += np.int64(view.own.counts[kind]) + (kind == winning)
+    return found
+
+
 @routine
 def _price_discards(engine: Engine, events: Ints, end: int, costs: Floats) -> None:
     """Replay up to the discard in row `end`, and fill in `costs[opponent, kind]`."""
@@ -67,14 +85,14 @@ def _price_discards(engine: Engine, events: Ints, end: int, costs: Floats) -> No
         waits = 0 if seat == discarder or is_furiten(view) else view.own.waits
         while waits:
             kind, waits = pop_lowest(waits)
-            if gain_on(view, kind, 0, 0) != NONE:
+            if gain_on(view, kind, 0, _ura(view, kind, end)) != NONE:
                 scratch.gains[discarder] = 0
                 pay(engine.rules, scratch.sheet.worth, seat, discarder, 0, scratch.gains)
                 costs[seat, kind] = max(-scratch.gains[discarder], 1)
 
 
 def observe(games: Iterable[Game], every: int = 1) -> Observations:
-    """Each `every`th discard that a seat was free to choose. Costs leave out ura dora."""
+    """Each `every`th discard that a seat was free to choose."""
     rows, turn = [], 0
     for number, game in enumerate(games):
         engine, events = game.replay(0), np.ascontiguousarray(game.log, np.int64)
