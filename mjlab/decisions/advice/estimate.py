@@ -6,8 +6,9 @@ The aims give each discard a rough chance and prize. With x for the `Terms` of t
     prize = the cheapest legal win + a typical win × exp(weights · x)
     loss  = a fold's loss + win × (exposed × the next turn's danger − spared × a fold's loss)
 
-The weights are fitted to play-outs. They tell a good hand from a poor one, but one hand's discards
-differ by less than their error. So those go in the textbook's order, unless one is clearly better.
+The weights are fitted to play-outs of good discards, and so give the level of the aims' best one.
+Any other gets no more than the aims' share of that. Those shares are rough, so the discards go in
+the textbook's order unless one is clearly better.
 """
 
 import functools
@@ -29,7 +30,7 @@ from mjlab.runs.layout import Floats, Ints
 
 FILE, VERSION = Path(__file__).with_name("estimate.json"), 1
 HASTES = 0.7, 100.0  # what any win is worth to the aims, in typical wins: for gain, and for speed
-STEP_BACK = 0.4  # what is left of an aim after a step back
+STEP_BACK = 0.5  # what is left of an aim after a step back
 FAINT = 0.15  # see `Shortlist`
 # The share by which a discard must be better, to go ahead of the textbook's first choice. It is
 # set by hand, and is small where the rules demand a pattern, of which the textbook knows nothing.
@@ -42,6 +43,7 @@ class Prospects(NamedTuple):
 
     chances: Floats
     prizes: Floats  # the mean gain from a win at a table
+    values: Floats  # by which the aims rank them
     missing: Floats  # the tiles that the best aim lacks
     patterns: Ints  # that aim's, by its number in the rule set
 
@@ -65,14 +67,19 @@ class Weights(NamedTuple):
     exposed: float
     clearly_better: float
 
-    def forecast(self, terms: Floats) -> tuple[Floats, Floats, Floats]:
-        """For rows of terms: the chances to be ready and to win, and the prize's excess."""
+    def forecast(
+        self, terms: Floats, hopes: Prospects, places: Ints, cheapest: float, typical: float
+    ) -> tuple[Floats, Floats, Floats]:
+        """Each discard's chances to be ready and to win, and its prize."""
         win, ready = (1 / (1 + exp(-dot(terms, weights))) for weights in (self.win, self.ready))
-        return np.maximum(ready, win), win, exp(dot(terms, self.prize))
-
-    def share_at(self, place: Any) -> Any:
-        """What is left of a discard's chances, at this place in the textbook's order."""
-        return 1 - self.clearly_better * place / (place + 1)
+        prizes = cheapest + typical * exp(dot(terms, self.prize))
+        # Of discards that the aims rank alike, any may stand for the best.
+        best = np.argmax(np.where(hopes.values == hopes.values.max(), win * prizes, 0))
+        most = win[best] * prizes[best] * hopes.values / max(hopes.values[best], 1e-300)
+        win = np.minimum(win, win[best] * hopes.chances / max(hopes.chances[best], 1e-300))
+        prizes = np.clip(most / np.maximum(win, 1e-300), cheapest, prizes)
+        shares = 1 - self.clearly_better * places / (places + 1)
+        return shares * np.maximum(ready, win), shares * win, prizes
 
 
 @functools.cache
@@ -100,10 +107,12 @@ def prospects(
         swap_tiles(view.public, view.own, swap, swapped.public, swapped.own)
         moved = kinds if kinds == [KEPT] else swap[kinds].tolist()
         value_hand(swapped, plan, haste, mask_of(moved), valuation)
-        found.append([valuation[name][moved] for name in ("wins", "gains", "missing")])
-    chances, gains, missing = total(np.sort(found, axis=0, kind="stable"), axis=0) / len(found)
+        found.append([valuation[name][moved] for name in ("wins", "gains", "values", "missing")])
+    chances, gains, values, missing = total(np.sort(found, axis=0, kind="stable"), axis=0) / len(
+        found
+    )
     patterns = plan["aims"]["pattern"][valuation["aims"][kinds]]
-    return Prospects(chances, gains / np.maximum(chances, 1e-300), missing, patterns)
+    return Prospects(chances, gains / np.maximum(chances, 1e-300), values, missing, patterns)
 
 
 def terms_of(

@@ -11,7 +11,7 @@ from mjlab.decisions.advice.graph import KEPT, Reach, graph_of
 from mjlab.decisions.advice.losers import Settling, settlings
 from mjlab.decisions.advice.opponents import readiness_to_let_go
 from mjlab.decisions.advice.outlook import FREE, QUIET, ahead_of, alone_for, outlook_of
-from mjlab.decisions.advice.outs import Outs, Scoring, riichi_now, score_outs
+from mjlab.decisions.advice.outs import Outs, Scoring, chance_of_no_flower, riichi_now, score_outs
 from mjlab.decisions.advice.payoffs import cheapest_win, of_prize, payoffs_of
 from mjlab.decisions.advice.values import Goal, backward_induction
 from mjlab.decisions.aims.plans import plan_for, typical_win
@@ -27,7 +27,8 @@ from mjlab.runs.layout import Floats
 
 ROOM, ROOM_FOR_MORE = 1 << 15, 1 << 18  # nodes: for one exchange, and for more
 THREAT = 0.1  # unless an opponent is ready with this chance, there is nothing to fold from
-WAYS = DECLARE, WAIT, SILENT = "riichi", "wait", "silent"  # now; perhaps later; never
+WIDER_AT_A_TABLE = 2  # set by hand: the others' discards give more tiles to exchange
+DECLARE, WAIT, SILENT = "riichi", "wait", "silent"  # now; perhaps later; never
 
 
 class TooLarge(Exception):
@@ -108,6 +109,7 @@ class Evaluator:
         self.threatened = self.danger is not None and is_threat(self.danger)
         self.unseen = (4 - view.public["seen"].astype(int) - view.own["counts"]).tolist()
         widening = float(measured.measured()["widening"]) if asked.exchanges else 0.0
+        widening *= WIDER_AT_A_TABLE if seen.opposed else 1
         tiles = float(sum(self.unseen))
         self.goal = Goal(asked.to_win, self.declared, seen.opposed, tiles, widening, rates)
         self.shanten, useful = measure(view)
@@ -137,15 +139,15 @@ class Evaluator:
             found = {gone: [self._row(gone, *values[gone].tolist())] for gone in kinds}
         if way == WAIT and (self.asked.exchanges or not self.searches):
             for haste in HASTES[::-1]:
-                hopes = self.prospects(view, kinds, haste)
-                for gone, row, missing in zip(kinds, self._estimate(kinds, hopes), hopes.missing):
+                hopes = self.prospects(view, haste)
+                for gone, row, missing in zip(self.after, self._estimate(hopes), hopes.missing):
                     rivals = found.setdefault(gone, [])
-                    if self.searches:
+                    if self.searches and rivals:
                         rivals[0] = rivals[0]._replace(aim=row.aim)
                     if not self.searches or missing > self.reach:
                         rivals.append(row)
         to_win = self.asked.to_win
-        return {gone: max(rows, key=lambda row: row.merit(to_win)) for gone, rows in found.items()}
+        return {gone: max(found[gone], key=lambda row: row.merit(to_win)) for gone in kinds}
 
     @property
     def reach(self) -> int:
@@ -164,21 +166,21 @@ class Evaluator:
         if (graph := graph_of(view, reach, ROOM if exchanges < 2 else ROOM_FOR_MORE)) is None:
             raise TooLarge
         locked = locked and opposed  # alone, riichi is only a score
-        scoring = Scoring(
-            self.payoffs, self.rates, opposed, riichi, locked, self.new_dora, self.let_go
-        )
+        table = self.new_dora, self.let_go, chance_of_no_flower(self.seen, self.draws)
+        scoring = Scoring(self.payoffs, self.rates, opposed, riichi, locked, *table)
         later = view._replace(public=view.public.copy(), own=view.own.copy())
         outs = np.zeros((len(graph.nodes), 2), Outs.dtype)
         score_outs(view, later, scoring, graph, outs)
         return backward_induction(self.goal._replace(locked=locked), self.outlook, graph, outs)
 
-    def prospects(self, view: View, kinds: list[int], haste: float) -> Prospects:
-        view = view._replace(public=view.public.copy())
+    def prospects(self, view: View, haste: float) -> Prospects:
+        """For each discard in `after`."""
+        view, kinds = view._replace(public=view.public.copy()), list(self.after)
         view.public["left"] = 4 * self.draws
         return prospects(self.seen.rules, view, self.plan, kinds, haste, self.danger is None)
 
-    def terms(self, kinds: list[int], hopes: Prospects) -> Floats:
-        shantens = np.array([self.after[gone][0] for gone in kinds])
+    def terms(self, hopes: Prospects) -> Floats:
+        shantens = np.array([shanten for shanten, _ in self.after.values()])
         is_open = bool(self.view.public["claims"][self.view.own["seat"]])
         return terms_of(hopes, shantens, self.typical, self.draws, is_open, self.next_turn["risk"])
 
@@ -190,15 +192,18 @@ class Evaluator:
     def cheapest(self) -> float:
         return cheapest_win(self.view.rules, self.payoffs, self.danger is None)
 
-    def _estimate(self, kinds: list[int], hopes: Prospects) -> list[MoveValue]:
-        weights = weights_for(self.seen.rules, self.danger is not None)
-        ready, win, excess = weights.forecast(self.terms(kinds, hopes))
-        shares = weights.share_at(np.array([self.places[gone] for gone in kinds]))
+    def _estimate(self, hopes: Prospects) -> list[MoveValue]:
+        weights, kinds = weights_for(self.seen.rules, self.danger is not None), list(self.after)
+        places, sizes = (
+            np.array([self.places[gone] for gone in kinds]),
+            (self.cheapest, self.typical),
+        )
+        ready, win, prizes = weights.forecast(self.terms(hopes), hopes, places, *sizes)
         tiles = self.draws + (self.danger is not None)  # at a table, a discard may give one more
-        ready *= shares * [self.after[gone][0] <= tiles for gone in kinds]
-        win = np.minimum(win * shares * (hopes.chances > 0) * (hopes.missing <= tiles), ready)
+        ready *= [self.after[gone][0] <= tiles for gone in kinds]
+        win = np.minimum(win * (hopes.missing <= tiles), ready)
         a_dora = 1 / self.plan["tuned"]["dora_lost"] - 1  # the share that one adds to a prize
-        prizes = (self.cheapest + self.typical * excess) * (1 + self.new_dora * a_dora)
+        prizes *= 1 + self.new_dora * a_dora
         if self.payoffs["for_place"]:
             gain = win * [of_prize(self.view.rules, self.payoffs, prize) for prize in prizes]
         else:

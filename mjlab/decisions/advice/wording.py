@@ -115,7 +115,8 @@ def _wins(seen: Position, view: View, live: list[int], furiten: bool) -> str:
     patterns = max(legal.values()).patterns
     more = ["more"] * (len(patterns) > MOST_PATTERNS)
     made_of = f", with {listed(patterns[:MOST_PATTERNS] + more)}" if patterns else ""
-    return f"{words}A win collects {worth}{made_of}."
+    luck = " or more" if view.own["how"] and seen.opposed and rules.settings["wall.dora"] else ""
+    return f"{words}A win collects {worth}{luck}{made_of}."
 
 
 def _is_or_has(short: str) -> str:

@@ -77,4 +77,4 @@ def stored() -> dict[str, Any]:
 
 def constants_for(rules: RuleSet) -> Constants:
     """Rules of one's own borrow the nearest shipped ones' constants."""
-    return in_order(stored()[nearest(rules, stored())]["constants"])
+    return in_order(stored()[nearest(rules, stored(), by_pace=False)]["constants"])

@@ -51,7 +51,7 @@ class Factors(Record):
     holds_dora: float
     suit_discarded: float  # for each discard of its suit above the average
     off_suit: float  # the opponent's melds are all of another suit
-    off_river_suit: float  # it has let go many tiles, but none of another suit
+    off_river_suit: float  # and its river all but lacks that suit
     # For each tile that it waits on, where the rules do not forbid that
     waits_discarded: float
     waits_passed: float
@@ -127,13 +127,13 @@ class Evidence(NamedTuple):
     last: int  # and last from the hand
     streak: int  # the discards since then
     one_suit: int  # of two claimed sets or more, or NONE
-    river_suit: int  # the one suit that a long river lacks, if the melds agree; or NONE
+    river_suit: int  # that of the melds, if a long river all but lacks it; or NONE
     dora: int  # in melds
     honor_pungs: int
 
 
 EARLY, READ_AT = 6, 5  # discards
-FLUSH_RIVER = 6  # kinds from the two other suits
+FLUSH_RIVER = 5  # suited kinds in a river, and as many again for each of the flush's own suit
 CLASSES = ("middle", "two_or_eight", "terminal", "honor")
 CLASS_OF = np.array([3 if k >= HONORS else 2 - min(k % 9, 8 - k % 9, 2) for k in range(KINDS)])
 _RANKS = 0b111_111_111  # one suit's part of a mask
@@ -150,11 +150,11 @@ _UP_TO_SIX, _FROM_FOUR = _ranks(2, 3, 4, 5, 6), _ranks(4, 5, 6, 7, 8)
 
 @inlined
 def _river_suit(thrown: int, melded_suits: int) -> int:
-    lacking = 0
-    for suit in range(3):
-        lacking |= int((thrown >> (9 * suit)) & _RANKS == 0) << suit
-    shows = popcount(lacking) == 1 and popcount(thrown & SUITED_KINDS) >= FLUSH_RIVER
-    return lowest(lacking) if shows and not melded_suits & ~lacking else NONE
+    if popcount(melded_suits) != 1:
+        return NONE
+    suit = lowest(melded_suits)
+    own, every = popcount((thrown >> (9 * suit)) & _RANKS), popcount(thrown & SUITED_KINDS)
+    return suit if every - FLUSH_RIVER * own >= FLUSH_RIVER else NONE
 
 
 @inlined

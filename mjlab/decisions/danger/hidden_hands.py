@@ -18,7 +18,7 @@ from mjlab.game.view import View, gain_on, sets_left, waits_of
 from mjlab.game.walls import determinise, undealt
 from mjlab.hands.readings import HONORS, NONE
 from mjlab.hands.tiles import KINDS
-from mjlab.runs.bits import pop_lowest
+from mjlab.runs.bits import pop_lowest, popcount
 from mjlab.runs.jit import inlined, routine
 from mjlab.runs.layout import Floats, Record, Rows, field
 from mjlab.runs.streams import Stream, below, uniform
@@ -29,8 +29,8 @@ WAITS = 4 * KINDS  # each is numbered by its form and its first kind
 
 TRIES = 12  # to find a wait whose tiles are still to be had
 LEGAL_TRIES = 30  # to find a ready hand that meets the minimum
-# A hand that is not ready has so many random tiles at the deal, and fewer each turn, to the least.
-RANDOM_AT_DEAL, FEWER_EACH_TURN, LEAST_RANDOM = 9, 0.75, 3
+# A hand that is not ready has so many random tiles at the deal, one fewer each turn, to the least.
+RANDOM_AT_DEAL, LEAST_RANDOM = 9, 2
 PUNG_ODDS = 5  # one set in so many is a pung
 
 
@@ -133,7 +133,9 @@ def _hand_out_unready(engine: Engine, seat: int, sets: int, belief: Belief) -> N
     _hand_out_group(engine, seat, 2, belief)
     for _ in range(sets):
         _hand_out_group(engine, seat, 3, belief)
-    kept = max(3 * sets + 1 - max(int(RANDOM_AT_DEAL - FEWER_EACH_TURN * turn), LEAST_RANDOM), 0)
+    # The quick hands have declared riichi, if they can; and a minimum keeps all hands farther off.
+    least = LEAST_RANDOM + (engine.rules.play_riichi > 0) + 2 * (engine.rules.minimum > 1)
+    kept = max(3 * sets + 1 - max(RANDOM_AT_DEAL - turn, least), min(sets, 1) * 2)
     while tiles_held(own) > kept:
         place, kind = below(engine.scratch.stream, tiles_held(own)), 0
         while place >= own.counts[kind]:
@@ -142,11 +144,11 @@ def _hand_out_unready(engine: Engine, seat: int, sets: int, belief: Belief) -> N
 
 
 @routine
-def _hand_out_ready(engine: Engine, seat: int, sets: int, opponent: HiddenHand) -> None:
-    """Give a seat a wait as believed, and sets around it. It gets nothing if no wait was found."""
+def _hand_out_ready(engine: Engine, seat: int, sets: int, opponent: HiddenHand) -> int:
+    """Give a seat a wait as believed, and sets around it. Returns as `_hand_out_wait` does."""
     form = _hand_out_wait(engine, seat, sets, opponent)
     if form == NONE:
-        return
+        return NONE
     paired = form == LONE
     for _ in range(TRIES if form == PAIRS else 0):
         second = _sample_wait(opponent, PAIRS * KINDS, engine.scratch.stream) % KINDS
@@ -155,11 +157,19 @@ def _hand_out_ready(engine: Engine, seat: int, sets: int, opponent: HiddenHand) 
         _hand_out_group(engine, seat, 2, opponent.belief)
     for _ in range(sets if form == LONE else sets - 1):
         _hand_out_group(engine, seat, 3, opponent.belief)
+    return form
 
 
 @inlined
-def _can_win(view: View) -> bool:
+def _is_as_believed(view: View, form: int) -> bool:
+    """Whether the hand can win, and its sets have added no waits to those that were drawn."""
+    public, seat = view.public, view.own.seat
     waits = waits_of(view) if tiles_held(view.own) == 3 * sets_left(view) + 1 else 0
+    barred = public.discarded[seat] | (public.passed[seat] if public.riichi[seat] else 0)
+    if popcount(waits) > 1 + (form == ROW or form == PAIRS):
+        return False
+    if view.rules.play_furiten and waits & barred:
+        return False
     while waits:
         kind, waits = pop_lowest(waits)
         if gain_on(view, kind, 0, 0) != NONE:
@@ -179,8 +189,7 @@ def determinise_by_belief(engine: Engine, viewer: int, opponents: Rows[HiddenHan
             for kind in range(KINDS):
                 while view.own.counts[kind]:
                     take(view.own, plainest(view.own, kind))
-            _hand_out_ready(engine, seat, sets_left(view), opponent)
-            if _can_win(view):
+            if _is_as_believed(view, _hand_out_ready(engine, seat, sets_left(view), opponent)):
                 break
         if not tiles_held(view.own):
             _hand_out_unready(engine, seat, sets_left(view), opponent.belief)

@@ -65,13 +65,17 @@ def fitted() -> dict[str, Any]:
     return read_models(FILE)
 
 
-def nearest(rules: RuleSet, names: Iterable[str]) -> str:
-    """Of some shipped rule sets, the one that plays most like these rules."""
+def nearest(rules: RuleSet, names: Iterable[str], *, by_pace: bool = True) -> str:
+    """Of some shipped rule sets, the one that plays most like these rules.
+
+    A minimum slows every hand. So `by_pace`, that counts for more than how values combine.
+    """
 
     def likeness(name: str) -> list[bool]:
         other = ruleset(name)
         alike = [other.settings[key] == rules.settings[key] for key in _LIKENESS]
-        return [*alike, other.name == rules.name]
+        same_pace = (other.settings["minimum"] > 1) == (rules.settings["minimum"] > 1)
+        return [*alike[:2], same_pace and by_pace, *alike[2:], other.name == rules.name]
 
     return max(names, key=likeness)
 

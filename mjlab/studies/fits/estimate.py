@@ -21,7 +21,8 @@ from mjlab.studies.rollouts import Rollouts, among_balanced
 from mjlab.studies.solo import DRAWS, turns_of, walls_of
 
 COMMAND = "mjlab study --refit estimate"
-HANDS, SEED = 600, 1
+HANDS, SEED = 1200, 1
+HANDS_A_SOLO = 3  # one deal is played alone for every so many hands
 EVERY = 5  # at a table, one discard in so many is played out
 PULL = 4  # a rule set's slopes are drawn toward those of all seven, as if by so many wins
 
@@ -41,10 +42,13 @@ class Sample(NamedTuple):
 def _terms(seen: Position, draws: int, move: str) -> tuple[Evaluator, Floats] | None:
     """None if the discard is one that only the search values."""
     evaluator = Evaluator(seen, draws, Asked(False, None, 1, QUICKLY_SEARCHED, None))
-    hopes = evaluator.prospects(evaluator.view, [kind(move)], HASTES[0])
-    if not hopes.chances[0] or (evaluator.searches and hopes.missing[0] <= evaluator.reach):
+    hopes, row = (
+        evaluator.prospects(evaluator.view, HASTES[0]),
+        [*evaluator.after].index(kind(move)),
+    )
+    if not hopes.chances[row] or (evaluator.searches and hopes.missing[row] <= evaluator.reach):
         return None
-    return evaluator, evaluator.terms([kind(move)], hopes)[0]
+    return evaluator, evaluator.terms(hopes)[row]
 
 
 def at_a_table(name: str, hands: int, seed: int) -> list[Sample]:
@@ -77,7 +81,7 @@ def at_a_table(name: str, hands: int, seed: int) -> list[Sample]:
 def alone(name: str, hands: int, seed: int) -> list[Sample]:
     """Deals played by the advice. Once one is ready to win, its exact value stands for its luck."""
     samples, rules = [], ruleset(name)
-    for number, wall in enumerate(walls_of(seed, 0, hands, (0,) * KINDS)):
+    for number, wall in enumerate(walls_of(seed, 0, hands // HANDS_A_SOLO, (0,) * KINDS)):
         earlier, ready, win, gain = [], False, 0.0, 0.0
         draws = DRAWS - 4 * (number % 3 == 0)  # so that time is told apart from progress
         for turn in turns_of(wall, draws, True, rules, "gain"):
@@ -112,7 +116,9 @@ def _weights(samples: list[Sample], pooled: Mapping[str, Any] | None) -> dict[st
         found[name] = regress(terms, outcome, mean, counts=counts, prior=prior, pull=pull)
     said = expit(terms @ found["win"])
     effects = np.column_stack([-said * folding, said * danger])
-    found["spared"], found["exposed"] = lsq_linear(effects, loss - folding, (0, [1, 20])).x
+    # One rule set's losses are too noisy to fit by themselves, so all share these two.
+    both = lsq_linear(effects, loss - folding, (0, [1, np.inf])).x
+    found["spared"], found["exposed"] = (pooled["spared"], pooled["exposed"]) if pooled else both
     return {name: np.round(numbers, 3).tolist() for name, numbers in found.items()}
 
 

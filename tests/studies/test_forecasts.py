@@ -1,0 +1,81 @@
+"""The advice's forecasts against play-outs, on walls that no fit has seen."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sizes import size
+
+from mjlab import advise, estimate, play, position, ruleset
+from mjlab.rules.rulesets import SHIPPED
+from mjlab.studies.rollouts import ROLLOUTS, Rollouts, among_balanced
+from mjlab.studies.solo import turns_of, walls_of
+
+FRESH = 2612
+RULES = {name: ruleset(name) for name in SHIPPED}
+RULES["edited"] = ruleset("zung_jung").derive(minimum=10, patterns={"all_triplets": 50})
+COLUMNS = ["batch", "shanten", "said_win", "said_gain", "win", "gain"]
+
+
+def opposed(rules, hands, seed=FRESH, typed=False):
+    """Discards from played hands. A typed one keeps only its own hand and the wall's length."""
+    rows, random, rollouts = [], np.random.RandomState(seed), Rollouts(rules, seed, 0)
+
+    def watch(seen):
+        if seen.suggestion not in seen.discards or len(seen.options) < 2 or random.randint(8):
+            return
+        if typed:
+            known = {key: seen.facts[key] for key in ("seat", "round", "indicators", "flowers")}
+            seen = position(seen.hand, rules, rivers={}, left=seen.left, **known)
+        advice = advise(seen)
+        row = advice.value_of(advice.best)
+        if advice.best.split()[-1] not in seen.discards or "kong" in advice.best:
+            return
+        if typed:
+            table = ["balanced"] * 4
+            run = play(
+                rules, table, ROLLOUTS, start=seen, first=advice.best, seed=len(rows), workers=1
+            )
+            ours = run.batches.query("player == 'balanced 1'")[["wins", "won"]].sum() / ROLLOUTS
+            came = ours.wins, ours.won
+        else:
+            rollouts.fork_at(session.engine.table)
+            came = rollouts.outcome(seen.code_of(advice.best))[1:3]
+        rows.append((int(session.loop["hand"]) // 4, row.shanten, row.win, row.gain, *came))
+
+    session = among_balanced(rules, watch, seed)
+    list(session.games(0, hands))
+    return pd.DataFrame(rows, columns=COLUMNS)
+
+
+def alone(rules, hands, seed=FRESH):
+    rows = []
+    for number, wall in enumerate(walls_of(seed, 0, hands, (0,) * 34)):
+        turns = list(turns_of(wall, 17, False, rules, "gain"))
+        for turn in (turn for turn in turns if turn.advice):
+            row, gain = turn.advice.value_of(turn.advice.best), turns[-1].gain
+            rows.append((number, row.shanten, row.win, row.gain, float(gain > 0), gain))
+    return pd.DataFrame(rows, columns=COLUMNS)
+
+
+def misses(rows):
+    """By shanten: each mean forecast ÷ what came, where it is beyond a quarter and the interval."""
+    rows = rows.assign(shanten=rows.shanten.clip(upper=4))
+    rows = rows[rows.groupby("shanten").batch.transform("nunique") >= 20]
+    found = {}
+    for name in "win", "gain":
+        gap = estimate(rows, f"said_{name} - {name}", per=None, by="shanten")
+        came = rows.groupby("shanten")[name].mean()[gap.index]
+        out = (gap["mean"].abs() > 0.25 * came) & (gap["mean"].abs() > 3 * gap.error)
+        found |= {(name, n): round(1 + gap["mean"][n] / came[n], 2) for n in gap.index[out]}
+    return found
+
+
+@pytest.mark.parametrize("setting", size(["played"], ["played", "typed", "alone"]))
+@pytest.mark.parametrize("name", size(["hong_kong"], RULES))
+def test_mean_forecasts_are_within_a_quarter_at_each_shanten(name, setting):
+    """The interval is of three errors, since this makes over two hundred comparisons."""
+    if setting == "alone":
+        rows = alone(RULES[name], 100)
+    else:
+        rows = opposed(RULES[name], size(100, 300), typed=setting == "typed")
+    assert len(rows) > 50 and not misses(rows)
