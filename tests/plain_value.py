@@ -3,9 +3,9 @@
 import functools
 
 from mjlab import hand, position, ruleset, score, shanten
-from mjlab.decisions.advice.evaluator import Asked, Evaluator
+from mjlab.decisions.advice.evaluator import WIDER_AT_A_TABLE, Asked, Evaluator
 from mjlab.decisions.advice.outlook import alone_for
-from mjlab.decisions.advice.rates import alone
+from mjlab.decisions.advice.rates import measured
 from mjlab.decisions.advice.values import GAIN, WIN
 from mjlab.decisions.danger.belief import CLASS_OF
 from mjlab.hands.hand import Hand, Meld, tiles
@@ -30,7 +30,7 @@ def plain_values(
     unseen = [4 - held - shown.count(k) for k, held in enumerate(root.all_counts)]
     riichi = bool(rules.settings["play.riichi"]) and not any(m.claimed for m in root.melds)
     flowers = "" if rules.settings["wall.flowers"] else None
-    widening = alone()["widening"] if exchanges else 0
+    widening = measured()["widening"] if exchanges else 0
 
     def whole(counts, melds):
         reds = tuple(map(min, root.reds, counts[4:27:9]))
@@ -140,9 +140,12 @@ def searched(
         evaluator.rates = evaluator.rates.copy()
         evaluator.rates["claimed_win"], evaluator.outlook = let_go, alone_for(draws)
         evaluator.rates["drawn_win"] = DRAWN
-        evaluator.goal = evaluator.goal._replace(rates=evaluator.rates)
+        evaluator.let_go[:] = 1
+        evaluator.seen = position(text, rules, indicators=indicators)  # so no flower is to come
+        widening = evaluator.goal.widening / WIDER_AT_A_TABLE
+        evaluator.goal = evaluator.goal._replace(rates=evaluator.rates, widening=widening)
         for name in "discards", "offers":
             evaluator.outlook["turns"][name][..., :draws] = 1
     kinds = [k for k, held in enumerate(seen.hand.counts) if held]
-    values = evaluator._search(evaluator.view, sum(1 << k for k in kinds), locked=False)[0]
+    values = evaluator.search(evaluator.view, sum(1 << k for k in kinds), "wait")
     return {k: values[k, WIN if objective == "win" else GAIN] for k in kinds}

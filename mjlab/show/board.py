@@ -1,6 +1,6 @@
 """The board: the table from one seat, with that seat's tiles and calls as buttons."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +9,10 @@ import traitlets
 
 from mjlab.game.log import Game
 from mjlab.game.position import Position
+from mjlab.game.seat_view import FLOWERS
 from mjlab.game.state import DECLARED, TAKEN
 from mjlab.hands.hand import tiles
-from mjlab.hands.tiles import SEATS, describe
-from mjlab.runs.display import counted
+from mjlab.hands.tiles import SEATS, describe, kinds_in
 from mjlab.show.picker import art, script
 from mjlab.table.sitting import Sitting
 
@@ -32,20 +32,25 @@ class Board(anywidget.AnyWidget):
 
     def __init__(self) -> None:
         super().__init__(art=art(), shown={"number": 0}, layout={"width": "100%"})
-        self.draw(None, "", [])
+        self.draw(None, "", {})
 
     def draw(
-        self, sitting: Sitting | None, words: str, tools: Sequence[str], hinted: str | None = None
+        self,
+        sitting: Sitting | None,
+        words: str,
+        tools: Mapping[str, bool],
+        hinted: str | None = None,
     ) -> None:
         shown: Shown = {"facts": "The table is empty.", "indicators": [], "seats": []}
-        shown |= {"hand": [], "calls": [], "tools": [_button(tool, tool) for tool in tools]}
+        # A tool that cannot be used keeps its place, so that no other slides under the pointer.
+        buttons = [_button(tool, tool) | {"disabled": not usable} for tool, usable in tools.items()]
+        shown |= {"hand": [], "calls": [], "tools": buttons}
         if sitting:
             shown |= _table(sitting.game, sitting.seat, over=not sitting.seen)
         if sitting and sitting.seen:
             shown |= {"hand": _hand(sitting.seen), "calls": _calls(sitting.seen)}
-        for button in [one for one in shown["hand"] + shown["calls"] if one["press"] == hinted][
-            -1:
-        ]:
+        matching = [one for one in shown["hand"] + shown["calls"] if one["press"] == hinted]
+        for button in matching[-1:]:
             button["look"] += " mj-hinted"
         self.shown = shown | {"words": words, "number": self.shown["number"] + 1}
 
@@ -72,7 +77,7 @@ def _calls(seen: Position) -> list[Shown]:
     for option in (option for option in seen.options if option not in seen.discards):
         word, _, named = option.partition(" ")
         text = _CALLS.get(word, word.capitalize())
-        buttons.append(_button(option, text, tiles(named), "mj-call"))
+        buttons.append(_button(option, text, tiles(named), "mj-call" + " mj-win" * (word == "win")))
     return buttons
 
 
@@ -83,12 +88,14 @@ def _table(game: Game, own_seat: str, over: bool) -> Shown:
     for number in (seat % 4 for seat in range(first, first + 4)):  # in turn, down to one's own
         seen, name = Position(game.rules, public, table["own"][number]), SEATS[number]
         held = list(seen.hand.tiles) if over else ["back"] * len(seen.hand.tiles)
-        groups = [list(meld.faces) for meld in seen.melds[name]]
-        if over or name != own_seat:
-            groups.insert(0, held)
-        title = f"{name}: {game.players[name]}"
         seats.append(
-            {"name": title, "notes": _notes(seen), "groups": groups, "river": _river(seen)}
+            {
+                "name": f"{name}: {game.players[name]}",
+                "notes": _notes(seen),
+                "held": held if over or name != own_seat else [],
+                "melds": [list(meld.faces) for meld in seen.melds[name]],
+                "river": _river(seen),
+            }
         )
     facts = [f"{seen.round} round", f"{seen.left} left in the wall"]
     facts += ["dora indicators:"] if seen.indicators else []
@@ -96,12 +103,12 @@ def _table(game: Game, own_seat: str, over: bool) -> Shown:
 
 
 def _notes(seen: Position) -> list[str]:
-    notes, flowers = [], int(seen.public["flowers"][seen.own["seat"]]).bit_count()
+    notes, flowers = [], kinds_in(int(seen.public["flowers"][seen.own["seat"]]))
     if any(seen.scores.values()):
         notes.append(f"{seen.scores[seen.seat]:,}".replace("-", "−"))
     if seen.seat in seen.riichi:
         notes.append("in riichi")
-    return [*notes, counted(flowers, "flower")] if flowers else notes
+    return [*notes, ", ".join(FLOWERS[number] for number in flowers)] if flowers else notes
 
 
 def _river(seen: Position) -> list[list[str]]:

@@ -13,7 +13,7 @@ function toolbar(className, ariaLabel) {
     for (const button of bar.children) button.tabIndex = button === event.target ? 0 : -1;
   });
   bar.addEventListener("keydown", (event) => {
-    const buttons = [...bar.children];
+    const buttons = [...bar.children].filter((button) => !button.disabled);
     const at = buttons.indexOf(event.target);
     const to = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: -1 }[event.key];
     if (to === undefined) return;

@@ -1,16 +1,23 @@
 """Sit down and play a hand against three programs, with hints, and a review afterwards."""
 
+import secrets
+from collections import Counter
+from html import escape
 from typing import Any
 
-import pandas as pd
-
 from mjlab.decisions.advice.advising import advise
+from mjlab.decisions.advice.wording import shortfall, view_after, wait_on
+from mjlab.game import events as e
+from mjlab.game.log import Game
 from mjlab.game.position import Position
 from mjlab.game.replay import scores_of, steps, steps_so_far
-from mjlab.hands.tiles import describe
+from mjlab.hands.hand import with_tiles
+from mjlab.hands.tiles import SEATS, describe, kind
 from mjlab.players.registry import Who, player
+from mjlab.rules.features import SELF_DRAW
 from mjlab.rules.rulesets import SHIPPED, Rules, RuleSet, ruleset
-from mjlab.runs.display import amount
+from mjlab.rules.score import shanten
+from mjlab.runs.display import without_maths
 from mjlab.runs.inputs import whole_number
 from mjlab.runs.streams import MAX_SEED
 from mjlab.show.board import Board
@@ -45,7 +52,8 @@ class Seat(Explorer):
         return self.history[-1] if self.history else None
 
     def _receive(self, _: Any, message: dict[str, Any], buffers: Any) -> None:
-        if message["on"] == self.board.shown["number"]:
+        # A late click must not be taken for the next move, but each Take back counts.
+        if message["on"] == self.board.shown["number"] or message["press"] == TAKE_BACK:
             self.press(message["press"])
 
     def press(self, button: str) -> None:
@@ -60,7 +68,7 @@ class Seat(Explorer):
             return
         elif button == HINT:
             advice = advise(now.seen, quick=True)
-            self._draw("Take the win." if advice.best == "win" else advice.explain(), advice.best)
+            self._draw(advice.explain(), advice.best)
             return
         elif button not in now.seen.options:
             self._draw(_why_not(now.seen, button))
@@ -77,9 +85,8 @@ class Seat(Explorer):
             advise(seen, quick=True)  # so that no hint has to wait for its kernels
 
     def _draw(self, words: str, hinted: str | None = None) -> None:
-        tools = [HINT] if self.sitting and self.sitting.seen else []
-        tools += [TAKE_BACK] if len(self.history) > 1 else []
-        self.board.draw(self.sitting, words, [*tools, DEAL], hinted)
+        usable = {HINT: bool(self.sitting and self.sitting.seen), TAKE_BACK: len(self.history) > 1}
+        self.board.draw(self.sitting, words, usable | {DEAL: True}, hinted)
 
     def _answer(self, rules: RuleSet) -> list[Any]:
         """Draws the board first, so that the review of a finished hand does not hold it up."""
@@ -93,12 +100,14 @@ class Seat(Explorer):
             self._draw(f"{_news(now)} {_question(now.seen)}".strip())
             return []
         self._draw(f"{steps(now.game)[-1].words} {result_of(now.game)[-1]}")
-        return [*scores_of(now.game), *_review(now)]
+        return [*scores_of(now.game), *_other_payments(now.game), *_review(now)]
 
 
-def sit_down(rules: Rules = "riichi", *, opponents: Who = "balanced", seed: int = 0) -> Seat:
-    """Play hands against three programs, by clicking tiles and calls. See docs/table.md."""
-    return Seat(rules, opponents, seed)
+def sit_down(
+    rules: Rules = "riichi", *, opponents: Who = "balanced", seed: int | None = None
+) -> Seat:
+    """Play hands against three programs, by clicking tiles and calls. A seed repeats the deals."""
+    return Seat(rules, opponents, secrets.randbits(32) if seed is None else seed)
 
 
 def _news(sitting: Sitting) -> str:
@@ -114,9 +123,26 @@ def _news(sitting: Sitting) -> str:
 
 def _question(seen: Position) -> str:
     if seen.offer:
-        return f"You may claim the {describe(seen.offer)}, or pass."
+        tile = describe(seen.offer)
+        if "win" in seen.options:
+            return f"You can win! Press Win to take the {tile}."
+        return f"{_why_no_win(seen, seen.offer)}You may claim the {tile}, or pass."
     drawn = f"You drew the {describe(seen.drawn)}. " if seen.drawn else ""
-    return drawn + ("You can win!" if "win" in seen.options else "Click a tile to discard it.")
+    if "win" in seen.options:
+        return f"{drawn}You can win!"
+    if seen.seat in seen.riichi:
+        return f"{drawn}You are in riichi, so click it to let it go."
+    return f"{drawn}{_why_no_win(seen, seen.drawn)}Click a tile to discard it."
+
+
+def _why_no_win(seen: Position, tile: str | None) -> str:
+    """Nothing, unless the tile completes the hand's shape."""
+    if not tile or shanten(seen.hand.add(tile) if seen.offer else seen.hand, seen.rules) >= 0:
+        return ""
+    view = view_after(seen, "pass" if seen.offer else tile, riichi=False)
+    wait = wait_on(seen.rules, view, kind(tile), 0 if seen.offer else SELF_DRAW)
+    why = "furiten" if wait.gain >= 0 else shortfall(seen.rules, wait.earned)
+    return f"Complete, but {why}. "
 
 
 def _why_not(seen: Position, tile: str) -> str:
@@ -127,35 +153,45 @@ def _why_not(seen: Position, tile: str) -> str:
     return f"After this claim the rules forbid discarding the {describe(tile)}. Choose another."
 
 
+def _other_payments(game: Game) -> list[str]:
+    """What the wins' own payments leave to be explained."""
+    if not game.winners:
+        ready = [SEATS[seat] for seat in game.events(e.READY)[:, 1]]
+        return [f"Ready at the end: {', '.join(ready) or 'nobody'}."] * (
+            game.ending == e.ENDINGS[e.EXHAUSTED]
+        )
+    rest = Counter(game.gains)
+    for score in scores_of(game):
+        rest.subtract(score.payments)
+    amounts = [f"{seat} {gain:+,}".replace("-", "−") for seat, gain in rest.items() if gain]
+    if game.rules.settings["payments.losers_settle"]:
+        return [f"The losers then settle among themselves: {', '.join(amounts)}."] * bool(amounts)
+    return [f"Deposits and liability: {', '.join(amounts)}."] * bool(amounts)
+
+
 def _review(sitting: Sitting) -> list[Any]:
     made = list(decisions(sitting.game, sitting.seat))
     costly = [one for one in made if one.cost >= slight_cost(sitting.rules)]
     if not costly:
-        return ["The advice finds nothing to mend in your play."]
-    rows = [
-        (one.turn, one.advice.position.hand, one.played, amount(one.cost), _lesson(one))
-        for one in sorted(costly, key=lambda one: -one.cost)[:COSTLIEST]
-    ]
+        return ["The advice finds nothing to improve in your play."]
+    costly.sort(key=lambda one: (one.advised != "win", -one.cost))
     return [
         f"{len(made) - len(costly)} of your {len(made)} decisions were about as good as the "
         "advice. These cost the most, by its estimate:",
-        _Prose(pd.DataFrame(rows, columns=["turn", "your hand", "you played", "cost", "why"])),
+        *map(_Lesson, costly[:COSTLIEST]),
     ]
 
 
-def _lesson(decision: Decision) -> str:
-    """Why the move played falls short; or, if only riichi is in dispute, why the other way wins."""
-    return decision.advice.explain(decision.played.removeprefix("riichi "))
+class _Lesson:
+    """The hand as it was, and why the move that was made falls short."""
 
+    def __init__(self, decision: Decision) -> None:
+        self.decision = decision
 
-class _Prose:
-    """A frame with sentences in it, which are shown whole and set to the left."""
-
-    def __init__(self, frame: pd.DataFrame) -> None:
-        self.frame = frame
-
+    @without_maths
     def _repr_html_(self) -> str:
-        table = self.frame.astype(str).to_html(index=False, border=0)
-        return table.replace("<td>", '<td style="text-align:left">').replace(
-            "<th>", '<th style="text-align:left;white-space:nowrap">'
-        )
+        one, seen = self.decision, self.decision.advice.position
+        heading = "You let a win go by" if one.advised == "win" else f"Turn {one.turn}"
+        offer = f", and {seen.offer} on offer" if seen.offer else ""
+        words = escape(one.advice.explain(one.played))
+        return with_tiles(f"<p><b>{heading}.</b> You held {seen.hand}{offer}.<br>{words}</p>")

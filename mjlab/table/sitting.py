@@ -37,7 +37,7 @@ class Sitting:
         moves = iter(self.moves)
 
         def person(seen: Position) -> str:
-            if len(seen.options) == 1:
+            if len(seen.options) == 1 and seen.seat not in seen.riichi:  # a riichi sees each draw
                 return seen.options[0]
             if (move := next(moves, None)) is None:
                 raise _Waiting(seen)

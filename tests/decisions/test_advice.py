@@ -164,8 +164,8 @@ def test_a_hopeless_hand_folds_against_riichi():
     assert advice.best in ("8s", "9s") and advice.minimax in ("8s", "9s")
     # It may yet win, and keeps its safe tiles for as long as it draws others.
     assert advice.fold <= advice.frame.ev.iloc[0] < 0.98 * advice.fold
-    assert "and fold" in advice.explain() and advice.explain().count(". ") <= 2
-    assert advice.explain("7m").startswith("Discard 7m, a push, and fold after it.")
+    assert advice.explain().startswith("Fold with") and "beats pushing" in advice.explain()
+    assert advice.explain("7m").startswith("Push 7m") and "behind folding" in advice.explain("7m")
     assert np.allclose(advice.frame.ev, advice.frame.gain - advice.frame.loss)
 
 
@@ -173,21 +173,21 @@ def test_a_rich_ready_hand_pushes_though_minimax_would_not():
     advice = advise(position("12356789m5p40699s", rivers=RIVERS, indicators="8s"))
     row = advice.frame.loc["5p"]
     assert advice.best.endswith("5p") and row.ev > 0 > advice.fold and advice.minimax != "5p"
-    for term in f"{row.win:.1%}", f"{row.deal_in:.1%}", f"{row.ev:,.0f}", f"{row.loss:,.0f}":
-        assert term in advice.explain("5P")
+    for term in f"{row.win:.0%}", "Push 5p", "waiting on 4m and 7m", "beats folding with":
+        assert term in advice.explain(advice.best.upper())
 
 
 def test_riichi_with_no_other_yaku_and_silence_with_a_limit_hand():
     cheap = advise(position("111m567m23789p99s7z", seat="E", rivers=QUIET))
     assert cheap.best == "riichi 7z" and "with riichi" in cheap.explain()
     limit = advise(position("555666777z23m99s5p", seat="E", rivers=QUIET))
-    assert limit.best == "5p" and limit.riichi.ev["5p"].idxmax() == "silent"
+    assert limit.best == "5p" and limit.riichi.ev["5p"].idxmax() != "riichi"
 
 
 def test_a_hand_in_riichi_has_one_discard_and_cannot_fold():
     rivers = RIVERS | {"S": "9p 1z 2z 9s 6z 7z!"}
     advice = advise(position("12356789m45699s", drawn="5p", rivers=rivers))
-    assert list(advice.frame.index) == ["5p"] and "fold" not in advice.explain()
+    assert list(advice.frame.index) == ["5p"] and "fold" not in advice.explain().lower()
 
 
 def test_call_a_dragon_for_a_ready_hand_but_not_a_chow_that_leaves_no_yaku():

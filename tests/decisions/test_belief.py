@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sizes import size
 
-from mjlab import play
+from mjlab import danger, play, position
 from mjlab.decisions.danger.belief import FACTORS, SHAPES, Belief, believe
 from mjlab.decisions.danger.models import fitted, record_of
 from mjlab.game.seat_view import meld_of
@@ -31,6 +31,10 @@ def hypotheses(f, public, counts, seat):
     melds = [meld_of(code) for code in public["melds"][seat, : public["meld_sizes"][seat]].tolist()]
     claimed = {kind(meld.tiles[0]) // 9 for meld in melds if meld.claimed} - {3}
     flush = len(claimed) == 1 and public["claims"][seat] > 1
+    thrown = Counter(
+        k // 9 for k in range(27) if public["discarded"][seat] >> k & 1 and k not in last
+    )
+    bare = len(claimed) == 1 and thrown.total() >= 5 + 5 * thrown[min(claimed)]
 
     def hold(k):
         inward = k + int(np.sign(4 - k % 9))
@@ -41,6 +45,7 @@ def hypotheses(f, public, counts, seat):
             "holds_last": k in last,
             "holds_beyond_early": k < 27 and inward != k and inward in early,
             "off_suit": k < 27 and flush and k // 9 not in claimed,
+            "off_river_suit": k < 27 and bare and k // 9 not in claimed,
             "suit_discarded": (suits[k // 9] - suits.total() / 3) * (k < 27),
         }
         return unseen[k] * usual * np.prod([f[name] ** float(n) for name, n in applies.items()])
@@ -82,6 +87,8 @@ def plain_belief(f, furiten, public, counts, seat):
                 weight *= f["waits_held"]
             if public["claims"][seat] and NAMES[k][0] in "19" and k < 27:
                 weight *= f["open_terminal"]
+            if public["claims"][seat] and k >= 27:
+                weight *= f["open_honor"]
         waits[kinds] += weight
         shapes[shape] += weight
     total = sum(shapes.values())
@@ -170,3 +177,24 @@ def test_an_honor_is_safer_with_each_copy_seen():
 def test_without_furiten_a_discard_is_only_evidence():
     chances = waits("4m12z", rules="zung_jung")
     assert 0 < chances["4m"] < chances["4p"]
+
+
+def test_against_a_riichi_a_live_honor_that_one_holds_is_safer_than_a_terminal_without_suji():
+    frame = danger(position("12356789m15p459s7z", rivers={"W": "1z 2z 2s 8p 3z 6m!"})).frame
+    assert frame.West["7z"] < frame.West["1p"]
+
+
+def test_a_flush_is_read_from_the_river():
+    def stake(river):
+        table = {"rivers": {"W": river}, "melds": {"W": "[345s]"}}
+        return danger(position("12356789m5p45699s", "zung_jung", **table)).opponents.stake["West"]
+
+    assert stake("4m 6p 2m 7p 3p 8m 1z") > 1.5 * stake("4m 6p 2s 7p 3p 8s 1z")
+
+
+def test_an_unknown_river_is_as_long_as_the_wall_says():
+    def ready(left):
+        seen = position("12356789m5p45699s", "zung_jung", rivers={}, left=left)
+        return danger(seen).opponents.ready.mean()
+
+    assert ready(68) < 0.02 and 0.2 < ready(30) < 0.7

@@ -12,7 +12,9 @@ UNSETTLED = CLASSICAL.derive(payments={"losers_settle": False})
 @pytest.fixture(autouse=True)
 def spare_tiles_keep_their_order(monkeypatch):
     """Settling changes what a win is worth, and so would change that order as well."""
-    monkeypatch.setattr("mjlab.decisions.advice.advising.reordered", lambda evaluator, rows: rows)
+    monkeypatch.setattr(
+        "mjlab.decisions.advice.advising._with_later_danger", lambda evaluator, rows: rows
+    )
 
 
 def settled(hand=HAND, **more):

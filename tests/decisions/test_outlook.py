@@ -87,11 +87,12 @@ def test_the_last_discard_is_worth_the_draw_payment():
 
 def test_a_locked_hand_pays_for_others_wins_until_it_wins():
     seen = position("999m 345789p 3499s", rivers=RIVERS | {"South": RIVERS["South"] + "!"})
-    turns = Evaluator(seen, 1, Asked(False, None, 1, 6, None)).outlook["turns"][:, LOCKED, 0]
+    evaluator = Evaluator(seen, 1, Asked(False, None, 1, 6, None))
+    turns, let_go = evaluator.outlook["turns"][:, LOCKED, 0], evaluator.let_go[[22, 19]]
     (offers,) = set(turns["offers"])
     rates, unseen = rates_for(RIICHI), sum(seen.unseen.values())
     claimed_in_riichi = (1 + 2 * rates["claimed_in_riichi"]) / 3  # West is in riichi, and cannot be
-    outs = 4 * offers * (rates["claimed_win"] * claimed_in_riichi)[:2].sum()  # the 5s and the 2s
+    outs = 4 * offers * (rates["claimed_win"] * claimed_in_riichi)[:2] @ let_go  # the 5s and the 2s
     later = (1 - turns["ends"]) * (1 - 4 * rates["drawn_win"][:2].sum() / unseen) * turns["loss"]
     losses = (1 - outs / (3 * unseen)) ** 3 * (turns["ends"] * turns["payment"] + later)
     declares = turns["declares"][QUIET]

@@ -50,7 +50,7 @@ def test_a_refitted_model_is_saved_read_and_used(check, many, tmp_path):
     with pytest.raises(ValueError, match="already exists"):
         check.save(path)
     saved = json.loads(path.read_text())
-    for change, cause in ({"version": 3}, "upgrade"), ({"models": {"a": {}}}, "save it again"):
+    for change, cause in ({"version": 4}, "upgrade"), ({"models": {"a": {}}}, "save it again"):
         path.write_text(json.dumps(saved | change))
         with pytest.raises(ValueError, match=cause):
             read_model(path)

@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 from sizes import size
 
-from mjlab import advise, estimate, play, position, ruleset
+from mjlab import advise, estimate, play, position, position_at, ruleset
+from mjlab.game.replay import steps
 from mjlab.rules.rulesets import SHIPPED
 from mjlab.studies.rollouts import ROLLOUTS, Rollouts, among_balanced
 from mjlab.studies.solo import turns_of, walls_of
@@ -40,7 +41,7 @@ def opposed(rules, hands, seed=FRESH, typed=False):
         else:
             rollouts.fork_at(session.engine.table)
             came = rollouts.outcome(seen.code_of(advice.best))[1:3]
-        rows.append((int(session.loop["hand"]) // 4, row.shanten, row.win, row.gain, *came))
+        rows.append((int(session.loop["hand"]), row.shanten, row.win, row.gain, *came))
 
     session = among_balanced(rules, watch, seed)
     list(session.games(0, hands))
@@ -60,7 +61,7 @@ def alone(rules, hands, seed=FRESH):
 def misses(rows):
     """By shanten: each mean forecast ÷ what came, where it is beyond a quarter and the interval."""
     rows = rows.assign(shanten=rows.shanten.clip(upper=4))
-    rows = rows[rows.groupby("shanten").batch.transform("nunique") >= 20]
+    rows = rows[rows.groupby("shanten").batch.transform("nunique") >= 15]
     found = {}
     for name in "win", "gain":
         gap = estimate(rows, f"said_{name} - {name}", per=None, by="shanten")
@@ -79,3 +80,19 @@ def test_mean_forecasts_are_within_a_quarter_at_each_shanten(name, setting):
     else:
         rows = opposed(RULES[name], size(100, 300), typed=setting == "typed")
     assert len(rows) > 50 and not misses(rows)
+
+
+@pytest.mark.parametrize("name", size(["hong_kong"], RULES))
+def test_no_high_forecast_is_twice_its_play_outs(name):
+    """Each is played out with the hidden hands dealt afresh."""
+    games, found = play(RULES[name], "balanced", size(8, 30), seed=FRESH, record=True).games, []
+    for game in games:
+        moves = [(n, step) for n, step in enumerate(steps(game)) if step.move == "discard"]
+        for number, step in moves[5::7]:
+            seen = position_at(game, number - 1, step.seat)
+            advice = advise(seen)
+            if (said := advice.value_of(advice.best).win) > 0.2 and advice.best == seen.suggestion:
+                run = play(seen.rules, "balanced", 200, start=seen, first=advice.best, workers=1)
+                ours = run.frame.iloc[0]
+                found.append(said / (ours.win_rate + 2 * ours.win_error))
+    assert found and max(found) <= 2

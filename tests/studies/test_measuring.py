@@ -5,8 +5,9 @@ import pytest
 from sizes import size
 
 from mjlab import play, ruleset
-from mjlab.decisions.advice import rates
+from mjlab.decisions.advice import estimate, rates
 from mjlab.rules.rulesets import SHIPPED
+from mjlab.studies.fits import estimate as estimate_fit
 from mjlab.studies.fits import rates as measuring
 from mjlab.studies.fits.event_rates import rates_of
 
@@ -22,7 +23,7 @@ def test_the_file_says_how_it_was_made_and_covers_every_shipped_rule_set():
 def test_the_command_measures_all_that_the_file_holds():
     small = json.loads(measuring.fitted_file(["zung_jung"], 40)[rates.FILE.name])
     assert set(small["rules"]["zung_jung"]) == set(rates.Rates.dtype.names)
-    assert set(small["alone"]) == set(rates.Alone.dtype.names)
+    assert 0 <= small["widening"] < 1
 
 
 def test_random_discards_give_three_chances_for_each_draw():
@@ -45,3 +46,12 @@ def test_the_stored_rates_hold_on_fresh_walls():
     assert found["ready_vs_riichi"][2:5] == pytest.approx(stored["ready_vs_riichi"][2:5], abs=0.15)
     assert found["sizes"][:5] == pytest.approx(stored["sizes"][:5], rel=0.15)
     assert np.dot(found["sizes"], rates.SHARES) == pytest.approx(1)
+
+
+def test_the_estimates_fit_gives_all_that_its_file_holds():
+    stored = json.loads(estimate.FILE.read_text())
+    small = json.loads(estimate_fit.fitted_file(["zung_jung"], 15)[estimate.FILE.name])
+    assert (stored["hands"], stored["terms"]) == (estimate_fit.HANDS, small["terms"])
+    for where in "at a table", "alone":
+        assert set(stored[where]) == set(SHIPPED)
+        assert stored[where]["zung_jung"].keys() == small[where]["zung_jung"].keys()

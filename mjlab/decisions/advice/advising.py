@@ -168,7 +168,8 @@ def _rows(evaluator: Evaluator, names: list[str], way: str) -> dict[str, MoveVal
 
 
 def _discards(evaluator: Evaluator) -> Moves:
-    seen, to_win, ways = evaluator.seen, evaluator.asked.to_win, {}
+    seen, to_win = evaluator.seen, evaluator.asked.to_win
+    ways: dict[tuple[str, str], MoveValue] = {}
     names = sorted(seen.discards, key=lambda name: evaluator.places[kind(name)])  # for ties
     rows = _with_later_danger(evaluator, _rows(evaluator, names, WAIT))
     ready = [name for name in names if f"riichi {name}" in seen.options and evaluator.danger]
@@ -189,7 +190,10 @@ def _with_later_danger(evaluator: Evaluator, rows: dict[str, MoveValue]) -> dict
     """
     best, costs = max(rows.values(), key=lambda row: row.ev), evaluator.outlook["later_costs"]
     near = evaluator.searches and best.shanten > 0 and costs.max() >= SLIGHT * best.gain
-    if not evaluator.danger or evaluator.asked.to_win or not (near or best.folds):
+    if (
+        not (evaluator.danger and evaluator.draws and (near or best.folds))
+        or evaluator.asked.to_win
+    ):
         return rows
     spare = {name: row for name, row in rows.items() if best.folds or row.shanten == best.shanten}
     spared = TURNS_HELD * (1 if best.folds else best.ready) * costs

@@ -92,7 +92,7 @@ def weights_for(rules: RuleSet, opposed: bool) -> Weights:
     """Rules of one's own borrow the nearest shipped ones' weights."""
     every = fitted()["at a table" if opposed else "alone"]
     name = nearest(rules, every)
-    numbers = {key: np.array(value) for key, value in every[name].items()}
+    numbers: dict[str, Any] = {key: np.array(value) for key, value in every[name].items()}
     return Weights(**numbers, clearly_better=CLEARLY_BETTER.get(name, CLEARLY_BETTER_OTHERWISE))
 
 

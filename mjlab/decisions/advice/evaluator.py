@@ -93,7 +93,8 @@ class Evaluator:
         self.danger: Danger | None = None
         self.plan = plan_for(seen.rules)
         self.typical = max(typical_win(view.rules, self.plan), 1)
-        self.outlook, self.fold, self.let_go = alone_for(draws), np.nan, np.ones(KINDS)
+        self.outlook, self.fold = alone_for(draws), np.nan
+        self.let_go: Floats = np.ones(KINDS)
         if seen.opposed:
             self.danger = danger(seen, model=asked.model)
             self.let_go = readiness_to_let_go(self.danger, self.typical)

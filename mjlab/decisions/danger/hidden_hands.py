@@ -166,7 +166,7 @@ def _is_as_believed(view: View, form: int) -> bool:
     public, seat = view.public, view.own.seat
     waits = waits_of(view) if tiles_held(view.own) == 3 * sets_left(view) + 1 else 0
     barred = public.discarded[seat] | (public.passed[seat] if public.riichi[seat] else 0)
-    if popcount(waits) > 1 + (form == ROW or form == PAIRS):
+    if popcount(waits) > 1 + (form in (ROW, PAIRS)):
         return False
     if view.rules.play_furiten and waits & barred:
         return False

@@ -5,7 +5,7 @@ together, since a wait stays for many turns, so every error takes the hand as it
 """
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -47,7 +47,8 @@ class Observations(NamedTuple):
 
     def without_rivers(self) -> "Observations":
         """As they would be typed by someone who left out that opponent's river."""
-        publics, at = self.publics.copy(), (np.arange(len(self.seats)), self.seats)
+        publics: Any = np.array(self.publics)
+        at = (np.arange(len(self.seats)), self.seats)
         publics["unknown"][at] = publics["river_sizes"][at]
         for name in "river_sizes", "discarded", "passed":
             publics[name][at] = 0
@@ -71,7 +72,7 @@ def _ura(view: View, winning: int, row: int) -> int:
     found = 0
     for indicator in range(view.public.indicators_shown if view.own.how else 0):
         kind = (7 * row + 13 * indicator) % KINDS
-        found += np.int64(view.own.counts[kind]) + (kind == winning)
+        found += int(np.int64(view.own.counts[kind])) + (kind == winning)
     return found
 
 
