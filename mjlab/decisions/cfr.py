@@ -14,6 +14,7 @@ from mjlab.runs.arithmetic import dot, total
 Digits = str | int | Sequence[int]  # tiles of the miniature, such as "245"
 
 CHECK_EVERY, MAX_ROUNDS = 10, 5000
+UNSETTLED = 0.005  # of a chow: what a mix must lose against the best discard
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -74,8 +75,11 @@ class Solution:
                 raise ValueError("no hand of the other player's could have left this river")
             deal_in = dot(belief, game.claims[turn][row, tile] > 0) / total(belief)
             rows[tile + 1] = self.strategy[turn][at], deal_in, values[at] / total(belief)
-        columns = ["chance", "deal_in", "gain"]
-        return pd.DataFrame.from_dict(rows, "index", columns=columns).rename_axis("discard")
+        frame = pd.DataFrame.from_dict(rows, "index", columns=["chance", "deal_in", "gain"])
+        # Self-play settles nothing in a spot that it never reaches, as after a mistake.
+        if frame.gain.max() - frame.chance @ frame.gain > UNSETTLED:
+            frame["chance"] = 1.0 * (frame.index == frame.gain.idxmax())
+        return frame.rename_axis("discard")
 
     def _read(self, tiles: Digits) -> list[int]:
         digits = [c for c in str(tiles) if c not in " ,[]()"]

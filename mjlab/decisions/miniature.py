@@ -1,4 +1,4 @@
-"""A two-player mahjong small enough to solve. See docs/equilibria.md for the rules.
+"""A two-player mahjong small enough to solve. See docs/playing.md for the rules.
 
 Chances and payments depend only on the river and the two hands, so arrays are indexed by those and
 forget the order in which a hand was drawn. A river is a number, its tiles the digits in base

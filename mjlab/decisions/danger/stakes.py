@@ -4,6 +4,7 @@ So it knows no pattern by name, and reads a user's own as well as the shipped on
 """
 
 import functools
+from itertools import takewhile
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from mjlab.game.suits import swap_tiles, swaps
 from mjlab.game.view import Scratch, View, gain_on, sets_left
 from mjlab.hands.kernels import tables
 from mjlab.hands.readings import HONORS, KIND, NONE, PUNG
-from mjlab.hands.tiles import KINDS
+from mjlab.hands.tiles import KINDS, SEATS
 from mjlab.rules.features import RIICHI
 from mjlab.rules.payments import pay
 from mjlab.rules.rulesets import RuleSet
@@ -27,6 +28,7 @@ SAMPLES, PUNG_ODDS = 48, 4  # hands for each way; one unseen set in so many is a
 # What the winning tile completes, how often, and how many unseen copies of it that takes.
 IN_CHOW, IN_PUNG, IN_PAIR = range(3)
 _WEIGHTS, _COPIES = np.array([0.7, 0.2, 0.1]), np.array([0, 2, 1])
+FLUSH_RUN, FLUSH = 8, 0.8  # one river in 25 begins so by chance; how far it is then believed
 FAR_MORE = 3  # times the usual stake
 PAID_FOR = 0.35  # a hand that is fed wins about half the time, and the feeder pays most of that
 LEGAL, COST, LEAST = range(3)  # of the finished hands: how many are legal, their sum, the cheapest
@@ -94,11 +96,11 @@ def _cost_of(view: View, kind: int, way: int, sample: int) -> int:
 
 
 @routine
-def _finish_hands(view: View, samples: int, found: Floats) -> None:
+def _finish_hands(view: View, samples: int, keeping: float, found: Floats) -> None:
     """Fill in `found[LEGAL, COST or LEAST; kind; way]`. Each kind meets the same other sets."""
-    sets, melded = sets_left(view), view.public.meld_sizes[view.own.seat]
+    sets = sets_left(view)
     for sample in range(samples):
-        in_keeping = sample < samples * np.square(melded / view.rules.sets)
+        in_keeping = sample < samples * keeping
         for way in range(0 if sets else IN_PAIR, IN_PAIR + 1):
             for kind in range(KINDS):
                 view.own.counts[kind] = 0
@@ -115,7 +117,7 @@ def _finish_hands(view: View, samples: int, found: Floats) -> None:
 
 
 @functools.lru_cache(maxsize=256)
-def _finished(rules: RuleSet, shown: bytes, seat: int) -> Floats:
+def _finished(rules: RuleSet, shown: bytes, seat: int, keeping: float) -> Floats:
     own, scratch, every = Own(), Scratch(), []
     public = np.frombuffer(bytearray(shown), Public.dtype)[0]
     own["seat"], own["how"] = seat, RIICHI if public["riichi"][seat] else 0
@@ -124,11 +126,24 @@ def _finished(rules: RuleSet, shown: bytes, seat: int) -> Floats:
         swap_tiles(public, own, swap, view.public, view.own)
         scratch["stream"], found = streams(0, 0, 1)[:, 0], np.zeros((3, KINDS, 3))
         found[LEAST] = np.inf
-        _finish_hands(view, SAMPLES // len(swaps(rules)), found)
+        _finish_hands(view, SAMPLES // len(swaps(rules)), keeping, found)
         every.append(found[:, swap[:KINDS]])
     found = total(every, axis=0)
     found[LEAST] = np.min(every, axis=0)[LEAST]
     return found
+
+
+def _keeping(seen: Position, seat: int) -> float:
+    """How far the hidden sets are taken to be like the melds: the more of those, the further.
+
+    A river that long spares the melds' one suit says so too.
+    """
+    melds, river = seen.melds[SEATS[seat]], seen.rivers[SEATS[seat]]
+    suits = {meld.tiles[0][1] for meld in melds} - {"z"}
+    spared = takewhile(lambda tile: tile[1] not in suits, river)
+    flush = len(suits) == 1 and sum(tile[1] != "z" for tile in spared) >= FLUSH_RUN
+    share = len(melds) / seen.rules.settings["sets"]
+    return max(share * share, FLUSH * flush)
 
 
 def _finished_for(seen: Position, seat: int) -> Floats:
@@ -137,7 +152,7 @@ def _finished_for(seen: Position, seat: int) -> Floats:
         shown[name] = public[name]
     for name in "melds", "meld_sizes", "claims", "melded_reds", "flowers", "riichi":
         shown[name][seat] = public[name][seat]
-    return _finished(seen.rules, shown.tobytes(), seat)
+    return _finished(seen.rules, shown.tobytes(), seat, _keeping(seen, seat))
 
 
 def feeding(seen: Position, seat: int, usual: float) -> tuple[Floats, Floats]:
@@ -160,8 +175,7 @@ def read_melds(seen: Position, seat: int, waits: Floats, usual: float) -> Floats
     """What dealing in with each kind would cost; None if the melds show no legal win.
 
     The finished hands say how the kinds compare. Players aim higher than chance, so the mean over
-    the `waits` stays at the `usual` stake, unless the melds show more. It then moves toward that
-    by the square of the share of sets that are melded.
+    the `waits` stays at the `usual` stake, unless the melds show more.
     """
     public, (legal, costs, least) = seen.public, _finished_for(seen, seat)
     unseen = 4 - public["seen"].astype(int) - seen.own["counts"]
@@ -171,8 +185,7 @@ def read_melds(seen: Position, seat: int, waits: Floats, usual: float) -> Floats
         return None
     mean = dot(costs, waits) / dot(legal, waits)
     read = (costs + 0.4 * mean) / (legal + 0.4)  # a kind with few legal hands is taken as usual
-    trust = np.square(public["meld_sizes"][seat] / seen.rules.settings["sets"])
-    level = usual + trust * max(mean - usual, 0)
+    level = usual + _keeping(seen, seat) * max(mean - usual, 0)
     least = np.where(weights > 0, least, np.inf).min(axis=1)
     stakes = read * level * total(waits) / dot(read, waits)
     return np.maximum(stakes, np.where(legal > 0, least, 0))
