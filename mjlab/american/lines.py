@@ -19,6 +19,7 @@ _ANY_WIND, _WINDS = "XY", range(27, 31)
 _DRAGONS = _FIXED["R"], _FIXED["0"], _FIXED["G"]  # of characters, dots and bamboo
 # An American player's words, and the notation for each.
 _SUITS = {"crak": "m", "dot": "p", "bam": "s"}
+_LONG_SUITS = {"character": "m", "crack": "m", "circle": "p", "bamboo": "s"}
 _WORDS = {"east": "1z", "south": "2z", "west": "3z", "north": "4z", "flower": "F", "joker": "J"}
 _WORDS |= {"soap": "5z", "white": "5z", "green": "6z", "red": "7z"}
 _AS_NOTATION = str.maketrans("RrGg0", "CC發發白")
@@ -85,10 +86,17 @@ def _groups(text: str) -> Iterator[tuple[str, str, int]]:
 
 
 def _from_words(text: str) -> str:
-    """Turn "225 dots, red, joker" into "225p, 7z, J"."""
-    suits, words = "|".join(_SUITS), "|".join(_WORDS)
-    text = re.sub(rf"(?i)(?<=\d) *({suits})s?\b", lambda word: _SUITS[word[1].lower()], text)
-    return re.sub(rf"(?i)\b({words})\b", lambda word: _WORDS[word[1].lower()], text)
+    """Turn "225 dots, red dragon, 2 jokers" into "225p, 7z, J J"."""
+
+    def suit(found: re.Match[str]) -> str:
+        return (_SUITS | _LONG_SUITS)[found[1].lower()]
+
+    def repeated(found: re.Match[str]) -> str:
+        return " ".join([_WORDS[found[2].lower()]] * int(found[1] or 1))
+
+    suits, words = "|".join(_LONG_SUITS | _SUITS), "|".join(_WORDS)
+    text = re.sub(rf"(?i)(?<=\d) *({suits})s?\b", suit, text)
+    return re.sub(rf"(?i)\b(?:([1-8]) +)?({words})(?: +(?:dragon|wind))?s?\b", repeated, text)
 
 
 def in_words(name: str) -> str:

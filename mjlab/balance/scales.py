@@ -57,7 +57,8 @@ class Scale:
 
     def __repr__(self) -> str:
         more = ", ..." if self.then else ""
-        return f"{self.name}: {', '.join(f'{tier:.6g}' for tier in self.points)}{more}"
+        tiers = (f"{tier:.0f}" if tier >= 1e5 else f"{tier:.6g}" for tier in self.points)
+        return f"{self.name}: {', '.join(tiers)}{more}"
 
 
 def _plain(tier: Fraction) -> float:

@@ -80,16 +80,16 @@ class Chances(Report):
         """The same as "one hand in ...", with inf for never."""
         return 1 / self.frame
 
-    def plot(self) -> Any:
+    def plot(self, *, figure: Any = None) -> Any:
         """A figure of the chances of any kong and any pung."""
         from mjlab.show.chances import plot_chances
 
         title = f"Chances in a hand of {counted(self.turns, 'turn')}"
         exact = table(np.array(distributions(self.turns, self.kinds, self.players), float).T)
         if not isinstance(self, SimulatedChances):
-            return plot_chances(title, exact, ())
+            return plot_chances(title, exact, (), figure=figure)
         title += f": {counted(self.deals, 'deal')}, seed {self.seed}"
-        return plot_chances(title, exact, (self.frame, *self.interval()))
+        return plot_chances(title, exact, (self.frame, *self.interval()), figure=figure)
 
     def save(self, path: files.Where, *, overwrite: bool = False) -> Path:
         """Write .csv for a spreadsheet, or .json, which `load_chances` opens again."""

@@ -36,7 +36,7 @@ def bot(
     cwd: str | os.PathLike[str] | None = None,
     protocol: str = "mjai.app",
 ) -> Player:
-    """A riichi program that speaks MJAI on its standard input and output. See docs/bots.md.
+    """A riichi program that speaks MJAI on its standard input and output. See docs/playing.md.
 
     `command` is a list, such as ["python", "bot.py"]. It is run in the folder `cwd`, with the
     number of the program's seat added. It has `timeout` seconds for each answer, and twice that

@@ -17,7 +17,7 @@ from mjlab.runs.inputs import plain
 
 
 def pattern(function: Callable[[Any], Any] | None = None, /, **details: str) -> Any:
-    """Define a pattern, usable wherever a built-in name is. docs/patterns.md has the vocabulary.
+    """Define a pattern, usable wherever a built-in name is. docs/hands.md has the vocabulary.
 
         @pattern(chinese="三色小同順", example="123m123p11123s555z")
         def twin_chows(hand):

@@ -102,6 +102,8 @@ class Pattern:
             return assemble(node), features_read(node), counted
         except SyntaxError as error:
             problem = error.msg.split(" (")[0]
+            if "decimal literal" in problem:
+                problem = 'tiles go in quotes, as in hand.pungs.like("1a 2a")'
             raise ValueError(f"pattern {self.name}: cannot read its `when`: {problem}") from None
         except (RecursionError, MemoryError):
             raise ValueError(f"pattern {self.name}: it is nested too deeply: simplify it") from None

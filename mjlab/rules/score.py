@@ -175,7 +175,7 @@ def score(
     """Score `hand`, the tiles before the win, completed by the tile `win`.
 
     `flowers` lists those set aside, as "26": 1-4 are flowers and 5-8 seasons. The discarder is a
-    non-dealer unless named. docs/scoring.md lists the other circumstances, such as `last_tile`.
+    non-dealer unless named. docs/hands.md lists the other circumstances, such as `last_tile`.
     """
     how = circumstances | {"self_draw": self_draw, "riichi": riichi}
     found = win_of(

@@ -1,4 +1,4 @@
-"""The words that patterns are written in. See docs/patterns.md.
+"""The words that patterns are written in. See docs/hands.md.
 
 Running a pattern on `Reading()` computes nothing. It yields an expression, which remembers its
 own text, to be saved in a rule set, and a tree, to be made into bytecode.
@@ -199,15 +199,16 @@ class Tiles(Expression):
         """None lies outside these."""
         return Truth(f"{self}.only({allowed!r})", (t.WITHIN, self._node, _tiles(allowed)._node))
 
-    def has(self, tiles: str) -> Truth:
+    def has(self, tiles: str, *more: str) -> Truth:
         """All of these are among them. The letters a, b and c stand for any different suits."""
-        return self._match("has", tiles, slide=False)
+        return self._match("has", tiles, more, slide=False)
 
-    def like(self, tiles: str) -> Truth:
+    def like(self, tiles: str, *more: str) -> Truth:
         """As `has`, at any height: "1a 2b" is also "4a 5b"."""
-        return self._match("like", tiles, slide=True)
+        return self._match("like", tiles, more, slide=True)
 
-    def _match(self, word: str, tiles: str, slide: bool) -> Truth:
+    def _match(self, word: str, tiles: str, more: tuple[str, ...], slide: bool) -> Truth:
+        tiles = " ".join(map(str, [tiles, *more])) if more else tiles
         needed = [
             (t.MATCH, self._layer(copies), masks)
             for copies, masks in enumerate(zip(*_placings(tiles, slide)))

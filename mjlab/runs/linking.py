@@ -1,7 +1,7 @@
 """Let one kernel call another by name, as C does, instead of absorbing its code.
 
 numba copies a callee into each caller and optimises it again there, at every level, and compiles it
-anew for each constant argument. docs/benchmarks.md gives the time that linking saves. It rests on
+anew for each constant argument. docs/validation.md gives the time that linking saves. It rests on
 numba's internals, so nothing here touches them until it is called, and `jit` can do without it.
 """
 

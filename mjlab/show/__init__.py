@@ -1,8 +1,9 @@
 """How tiles, tables and results are drawn, and the controls of an explorer."""
 
+from mjlab.show.canvas import axes_for, figure_for, headline, label_axes, panels
 from mjlab.show.explorer import Explorer, menu, slider, text, tick
-from mjlab.show.picker import TilePicker
-from mjlab.show.plots import plot_forecasts, plot_intervals, plot_named_points
+from mjlab.show.picker import TileChoice, TilePicker
+from mjlab.show.plots import name_points, plot_forecasts, plot_intervals, plot_named_points
 from mjlab.show.seats import plot_position
 from mjlab.show.style import (
     BLUE,
@@ -20,6 +21,7 @@ from mjlab.show.style import (
     label_in_percent,
     label_in_words,
     styled,
+    title_of,
 )
 from mjlab.show.table import explore_game, plot_table
 from mjlab.show.tiles import ASPECT, draw_hand, draw_tiles
@@ -38,14 +40,21 @@ __all__ = [
     "SKY",
     "Explorer",
     "Picture",
+    "TileChoice",
     "TilePicker",
+    "axes_for",
     "draw_hand",
     "draw_tiles",
     "explore_game",
+    "figure_for",
+    "headline",
     "in_words",
+    "label_axes",
     "label_in_percent",
     "label_in_words",
     "menu",
+    "name_points",
+    "panels",
     "plot_forecasts",
     "plot_intervals",
     "plot_named_points",
@@ -55,4 +64,5 @@ __all__ = [
     "styled",
     "text",
     "tick",
+    "title_of",
 ]

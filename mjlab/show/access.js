@@ -13,7 +13,7 @@ function mend(explorer) {
     if (!handle || !readout) continue;
     handle.ariaLabel = slider.querySelector(".widget-label").textContent;
     if (handle.ariaValueText !== readout.textContent) handle.ariaValueText = readout.textContent;
-    readout.tabIndex = -1;
+    readout.contentEditable = "false"; // a number typed there would be shown, and ignored
   }
 }
 

@@ -5,6 +5,7 @@ The page only draws what it is given and reports clicks. All reading of tiles is
 
 from base64 import b64encode
 from collections import Counter
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,9 +13,10 @@ from typing import Any
 import anywidget
 import traitlets
 
+from mjlab.game.text import read_river, write_river
 from mjlab.hands.art import svg
 from mjlab.hands.hand import LARGEST, Meld
-from mjlab.hands.notation import notation, read, tiles
+from mjlab.hands.notation import notation, read
 from mjlab.hands.tiles import COPIES, KINDS, NAMES, RED_FIVES, describe, in_order, kind
 from mjlab.runs.display import counted
 
@@ -48,7 +50,7 @@ def art() -> dict[str, list[str]]:
 class TilePicker(anywidget.AnyWidget):
     """A control whose `value` is tiles as text: a hand, which may be unfinished.
 
-    With `hand=False` it is a plain list, such as a river: no melds, and kept in the order given.
+    With `hand=False` it is a plain list, such as a river: in the order given, with its marks.
     `most` limits the number of tiles. Tiles named in `elsewhere` count against the four copies.
     """
 
@@ -63,7 +65,7 @@ class TilePicker(anywidget.AnyWidget):
     def __init__(
         self, label: str = "Hand", value: str = "", *, hand: bool = True, most: int | None = None
     ) -> None:
-        self.is_hand = hand
+        self.is_hand, self.marks = hand, list[int]()
         self.most = most if most is not None else LARGEST if hand else KINDS * COPIES
         self.forms = list(FORMS) if hand else ["tile"]
         fixed = {"label": label, "forms": self.forms, "palette": PALETTE, "art": art()}
@@ -92,6 +94,7 @@ class TilePicker(anywidget.AnyWidget):
 
     def remove(self, place: int) -> None:
         """Take away a loose tile or a whole meld, counting from the left."""
+        del self.marks[place : place + 1]
         self._write(
             [name for n, name in enumerate(self.loose) if n != place],
             [meld for n, meld in enumerate(self.melds, len(self.loose)) if n != place],
@@ -109,6 +112,8 @@ class TilePicker(anywidget.AnyWidget):
 
     def _write(self, loose: list[str], melds: list[Meld]) -> None:
         text = notation(in_order(loose) if self.is_hand else loose)
+        if any(self.marks):
+            text = write_river(list(zip(loose, [*self.marks, 0])))
         self.value = " ".join(filter(None, [text, *map(str, melds)]))
 
     def _parts(self) -> tuple[list[str], list[Meld]]:
@@ -117,7 +122,8 @@ class TilePicker(anywidget.AnyWidget):
             loose = list(in_order(first.names))
             melds = [Meld(tuple(group.names), group.bracket == "[") for group in groups]
         else:
-            loose, melds = tiles(self.value), []
+            river = read_river(self.value)
+            loose, self.marks, melds = [name for name, _ in river], [mark for _, mark in river], []
         if (size := len(loose) + 3 * len(melds)) > self.most:
             raise ValueError(f"{size} tiles are too many: use at most {self.most}")
         return loose, melds
@@ -149,3 +155,18 @@ class TilePicker(anywidget.AnyWidget):
 
     def __repr__(self) -> str:
         return f"{self.fixed['label']}: {self.value}"
+
+
+class TileChoice(anywidget.AnyWidget):
+    """A row of tiles to choose one from. `value` is the one clicked, or "" before any click."""
+
+    _esm = script("choice.js")
+    _css = Path(__file__).with_name("picker.css")
+
+    value = traitlets.Unicode().tag(sync=True)
+    names = traitlets.List(traitlets.Unicode()).tag(sync=True)
+    fixed = traitlets.Dict().tag(sync=True)
+
+    def __init__(self, label: str, names: Sequence[str]) -> None:
+        fixed = {"label": label, "art": art()}
+        super().__init__(names=list(names), fixed=fixed, layout={"width": "100%"})

@@ -1,5 +1,6 @@
 """The plots that many results share. Each draws a picture of its own, or on the user's `ax`."""
 
+import textwrap
 from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 
@@ -8,11 +9,13 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.transforms import Bbox
 
-from mjlab.show.style import GREY, MARKERS, Picture, label_in_percent, label_in_words, styled
+from mjlab.show.canvas import axes_for, headline, label_axes
+from mjlab.show.style import GREY, MARKERS, label_in_percent, label_in_words, styled
 
 Frames: TypeAlias = pd.DataFrame | Mapping[str, pd.DataFrame]  # one series, or several by label
 
 
+@styled
 def plot_intervals(
     estimates: Frames,
     title: str,
@@ -28,22 +31,22 @@ def plot_intervals(
     """
     series = _series(estimates)
     rows = list(dict.fromkeys(row for frame in series.values() for row in frame.index))
+    height = 1.8 + len(rows) * (0.2 + 0.15 * len(series))
+    ax = axes_for(ax, title, _numbers(estimates), width=9, height=height)
+    for number, (name, frame) in enumerate(series.items()):
+        shift = 0.7 * (number - (len(series) - 1) / 2) / len(series)
+        ys = [rows.index(row) + shift for row in frame.index]
+        arms = frame["mean"] - frame.low, frame.high - frame["mean"]
+        ax.errorbar(frame["mean"], ys, xerr=arms, fmt=MARKERS[number], label=name)
+    if mark is not None:
+        ax.axvline(mark, color=GREY, linewidth=1)
+    ax.set_yticks(range(len(rows)), [textwrap.fill(str(row), 20) for row in rows])
+    ax.set_ylim(len(rows) - 0.5, -0.5)
+    _set_scale(ax, "x", scale)
+    return _finished(ax, title, (label, ""))
 
-    def draw(ax: Axes) -> None:
-        for number, (name, frame) in enumerate(series.items()):
-            shift = 0.7 * (number - (len(series) - 1) / 2) / len(series)
-            ys = [rows.index(row) + shift for row in frame.index]
-            arms = frame["mean"] - frame.low, frame.high - frame["mean"]
-            ax.errorbar(frame["mean"], ys, xerr=arms, fmt=MARKERS[number], label=name)
-        if mark is not None:
-            ax.axvline(mark, color=GREY, linewidth=1)
-        ax.set_yticks(range(len(rows)), list(map(str, rows)))
-        ax.set(xlabel=label, ylim=(len(rows) - 0.5, -0.5))
-        _set_scale(ax, "x", scale)
 
-    return _drawn(draw, title, 1.8 + len(rows) * (0.2 + 0.15 * len(series)), ax)
-
-
+@styled
 def plot_forecasts(
     found: Frames,
     title: str,
@@ -53,19 +56,18 @@ def plot_forecasts(
     ax: Axes | None = None,
 ) -> Any:
     """Each `forecast` against the `mean` that came of it, from `low` to `high`."""
-
-    def draw(ax: Axes) -> None:
-        for marker, (name, frame) in zip(MARKERS, _series(found).items()):
-            arms = frame["mean"] - frame.low, frame.high - frame["mean"]
-            ax.errorbar(frame.forecast, frame["mean"], arms, fmt=marker, label=name)
-        _set_scale(ax, "xy", scale)
-        ends = min(ax.get_xlim()[0], ax.get_ylim()[0]), max(ax.get_xlim()[1], ax.get_ylim()[1])
-        ax.plot(ends, ends, color=GREY, linewidth=1, zorder=1, label="a perfect forecast")
-        ax.set(xlabel=labels[0], ylabel=labels[1], xlim=ends, ylim=ends)
-
-    return _drawn(draw, title, 5.5, ax)
+    ax = axes_for(ax, title, _numbers(found), width=9, height=5.5)
+    for marker, (name, frame) in zip(MARKERS, _series(found).items()):
+        arms = frame["mean"] - frame.low, frame.high - frame["mean"]
+        ax.errorbar(frame.forecast, frame["mean"], arms, fmt=marker, label=name)
+    _set_scale(ax, "xy", scale)
+    ends = min(ax.get_xlim()[0], ax.get_ylim()[0]), max(ax.get_xlim()[1], ax.get_ylim()[1])
+    ax.plot(ends, ends, color=GREY, linewidth=1, zorder=1, label="a perfect forecast")
+    ax.set(xlim=ends, ylim=ends)
+    return _finished(ax, title, labels)
 
 
+@styled
 def plot_named_points(
     xs: pd.Series,
     ys: pd.Series,
@@ -81,18 +83,16 @@ def plot_named_points(
     `line` is a label and a function of x. The points in `names` are named, where there is room.
     """
     points = pd.DataFrame({"x": xs, "y": ys}).dropna()
-
-    def draw(ax: Axes) -> None:
-        ax.plot(points.x, points.y, "o")
-        if line:
-            along = np.geomspace(points.x.min(), points.x.max())
-            ax.plot(along, line[1](along), color=GREY, linewidth=1, zorder=1, label=line[0])
-        ax.set(xlabel=labels[0], ylabel=labels[1])
-        _set_scale(ax, "xy", "log")
-        ax.margins(0.1)
-        _name_points(ax, points, names or {})
-
-    return _drawn(draw, title, 5.5, ax)
+    ax = axes_for(ax, title, points.set_axis(list(labels), axis=1), width=9, height=5.5)
+    ax.plot(points.x, points.y, "o")
+    if line:
+        along = np.geomspace(points.x.min(), points.x.max())
+        ax.plot(along, line[1](along), color=GREY, linewidth=1, zorder=1, label=line[0])
+    _set_scale(ax, "xy", "log")
+    ax.margins(0.1)
+    _finished(ax, title, labels)
+    name_points(ax, points, names or {})
+    return ax.figure
 
 
 def _series(frames: Frames) -> Mapping[str, pd.DataFrame]:
@@ -109,19 +109,22 @@ def _set_scale(ax: Axes, which: str, scale: str) -> None:
             label_in_words(axis)
         elif scale == "percent":
             label_in_percent(axis)
+            axis.get_major_locator().set_params(steps=[1, 2, 5, 10])
 
 
-def _name_points(ax: Axes, points: pd.DataFrame, names: Mapping[Any, str]) -> None:
-    """Each name takes the first side of its point on which it covers nothing."""
-    ax.get_xlim(), ax.get_ylim()  # settles the limits, so that places are known
+def name_points(ax: Axes, points: pd.DataFrame, names: Mapping[Any, str]) -> None:
+    """Each name takes the first side of its point, a row of x and y, on which it covers nothing."""
+    ax.figure.canvas.figure.draw_without_rendering()  # settles the layout, so that places are known
     places = ax.transData.transform(points.to_numpy())
     taken = [Bbox.from_bounds(x - 3, y - 3, 6, 6) for x, y in places]
+    taken += [legend.get_window_extent() for legend in [ax.get_legend()] if legend]
     sides = [(6, 0, "left", "center"), (-6, 0, "right", "center")]
     sides += [(0, 6, "center", "bottom"), (0, -6, "center", "top")]
     for key in (key for key in names if key in points.index):
         for right, up, ha, va in sides:
             options = {"textcoords": "offset points", "ha": ha, "va": va, "size": "small"}
             text = ax.annotate(names[key], tuple(points.loc[key]), (right, up), **options)  # type: ignore[arg-type]
+            text.set_in_layout(False)
             box = text.get_window_extent()
             if not box.count_overlaps(taken) and ax.bbox.x0 < box.x0 < box.x1 < ax.bbox.x1:
                 taken.append(box.padded(2))
@@ -129,14 +132,13 @@ def _name_points(ax: Axes, points: pd.DataFrame, names: Mapping[Any, str]) -> No
             text.remove()
 
 
-def _drawn(draw: Callable[[Axes], None], title: str, height: float, ax: Axes | None) -> Any:
-    """On the user's axes, the user's own style applies."""
+def _finished(ax: Axes, title: str, labels: tuple[str, str]) -> Any:
+    headline(ax, title)
+    label_axes(ax, *labels)
+    if ax.get_legend_handles_labels()[0]:
+        ax.legend(frameon=True)
+    return ax.figure
 
-    def finish(ax: Axes) -> Any:
-        draw(ax)
-        ax.set_title(title, wrap=True)
-        if ax.get_legend_handles_labels()[0]:
-            ax.legend(frameon=True)
-        return ax.figure
 
-    return finish(ax) if ax else styled(lambda: finish(Picture(title, 9, height).subplots()))()
+def _numbers(frames: Frames) -> pd.DataFrame:
+    return frames if isinstance(frames, pd.DataFrame) else pd.concat(frames, names=["series"])

@@ -28,7 +28,7 @@ class Moment(NamedTuple):
 
 
 @styled
-def plot_position(position: SeatView) -> Picture:
+def plot_position(position: SeatView, *, ax: Axes | None = None) -> Any:
     """What one seat sees, with the other hands face down."""
     if not isinstance(position, SeatView):
         raise ValueError(f"give a position, not a {type(position).__name__}")
@@ -41,20 +41,26 @@ def plot_position(position: SeatView) -> Picture:
         seat, move = SEATS[position.public["offerer"]], "discard"
         move = move if position.rivers[seat][-1:] == [position.offer] else ""
         words += f" On offer: the {describe(position.offer)}, from {seat}."
-    return plot_seats([position], Moment(seat, move, words), {}, [])
+    return plot_seats([position], Moment(seat, move, words), {}, [], ax=ax)
 
 
 @styled
 def plot_seats(
-    seen: Sequence[SeatView], now: Moment, players: dict[str, str], result: list[str]
-) -> Picture:
+    seen: Sequence[SeatView],
+    now: Moment,
+    players: dict[str, str],
+    result: list[str],
+    *,
+    ax: Axes | None = None,
+) -> Any:
     first, hands = seen[0], {one.seat: one for one in seen}
     lines = [part for line in result for part in textwrap.wrap(line, 100)]
     foot = -4 * _BAND
     bottom = foot - 1 - _LINE * len(lines)
     alt = " ".join([now.words, *result, *(f"{one.seat} holds {one.hand}." for one in seen)])
-    picture = Picture(alt, _INCHES * (_WIDTH - _LEFT), _INCHES * (_HEAD - bottom), layout="none")
-    ax = picture.add_axes((0, 0, 1, 1))
+    if ax is None:
+        size = _INCHES * (_WIDTH - _LEFT), _INCHES * (_HEAD - bottom)
+        ax = Picture(alt, *size, layout="none").add_axes((0, 0, 1, 1))
     ax.axis("off")
     ax.text(_LEFT + 0.2, 1.5, now.words, size=15 if len(now.words) < 75 else 11, weight="bold")
     facts = [textwrap.shorten(first.rules.name, 30), f"{first.round} round"]
@@ -80,7 +86,13 @@ def plot_seats(
     for number, line in enumerate(lines, 1):
         ax.text(_LEFT + 0.2, foot - 0.65 - _LINE * number, line, size=12)
     ax.set(xlim=(_LEFT, _WIDTH), ylim=(bottom, _HEAD))
-    return picture
+    for text in ax.texts:  # the sizes above are for the picture's own width
+        text.set_fontsize(float(text.get_fontsize()) * _scale(ax))
+    return ax.figure
+
+
+def _scale(ax: Axes) -> float:
+    return ax.bbox.width / ax.figure.dpi / (_INCHES * (_WIDTH - _LEFT))
 
 
 def _label(ax: Axes, seen: SeatView, number: int, top: float, player: str, move: str) -> None:

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any, ParamSpec, TypeVar
 
 import matplotlib as mpl
+import pandas as pd
 from cycler import cycler
 from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -32,7 +33,7 @@ _SETTINGS: Any = {
     "font.size": 13,
     "axes.titlesize": 14,
     "axes.titlelocation": "left",
-    "figure.titlesize": 15,
+    "figure.titlesize": 14,
     "figure.titleweight": "bold",
     "figure.dpi": 100,
     "axes.prop_cycle": cycler(color=COLOURS),
@@ -47,15 +48,18 @@ _SETTINGS: Any = {
     "lines.markersize": 7,
     "text.parse_math": False,  # a user's name for something may hold a $
     "svg.hashsalt": SIGNATURE,
+    "pdf.fonttype": 42,  # TrueType, since publishers refuse the default Type 3
 }
 _drawing = threading.RLock()  # matplotlib's settings are shared by all threads
 
 
 def styled(draw: Callable[P, R]) -> Callable[P, R]:
-    """Draw in the house style, whatever the user's own matplotlib settings, and leave those be."""
+    """Draw in the house style, unless given the user's own `ax=` or `figure=`."""
 
     @functools.wraps(draw)
     def wrapper(*args: P.args, **kwargs: P.kwargs) -> R:
+        if kwargs.get("ax") or kwargs.get("figure"):
+            return draw(*args, **kwargs)
         defaults = {k: v for k, v in mpl.rcParamsDefault.items() if k != "backend"}
         with _drawing, mpl.rc_context(defaults | _SETTINGS):
             return draw(*args, **kwargs)
@@ -65,6 +69,8 @@ def styled(draw: Callable[P, R]) -> Callable[P, R]:
 
 class Picture(Figure):
     """A figure that shows itself as a cell's last line, and says in words what it shows."""
+
+    numbers: pd.DataFrame | None = None  # what it draws, for `mjlab figures --format csv`
 
     def __init__(self, alt: str, width: float = 10, height: float = 4.6, **options: Any) -> None:
         super().__init__(figsize=(width, height), **{"layout": "constrained", **options})

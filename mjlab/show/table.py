@@ -1,6 +1,9 @@
 """A played hand, drawn step by step."""
 
+from typing import Any
+
 import ipywidgets as widgets
+from matplotlib.axes import Axes
 
 from mjlab.game import events as e
 from mjlab.game.log import Game
@@ -14,7 +17,7 @@ from mjlab.show.style import Picture, styled
 
 
 @styled
-def plot_table(game: Game, step: int | None = None) -> Picture:
+def plot_table(game: Game, step: int | None = None, *, ax: Axes | None = None) -> Any:
     """All four hands just after a step of `replay.steps(game)`; by default, at the end."""
     now = steps_until(game, step)[-1]
     table = game.replay(now.events).table
@@ -24,6 +27,7 @@ def plot_table(game: Game, step: int | None = None) -> Picture:
         Moment(now.seat, now.move, now.words),
         game.players,
         result_of(game) if now.move == "end" else [],
+        ax=ax,
     )
 
 

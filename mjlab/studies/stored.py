@@ -64,7 +64,7 @@ def study_names() -> list[str]:
 
 
 def study(name: str) -> pd.DataFrame:
-    """A stored study, as a tidy frame. Its `attrs` say how it was made. See docs/studies.md."""
+    """A stored study, as a tidy frame. Its `attrs` say how it was made. See docs/playing.md."""
     if not isinstance(name, str) or plain(name) not in study_names():
         raise ValueError(unknown("study", name, study_names()))
     name = plain(name)

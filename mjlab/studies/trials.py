@@ -13,6 +13,7 @@ from mjlab.runs.intervals import estimate
 from mjlab.table.play import MAX_HANDS, play
 
 Rule = Callable[[Position], str | None]
+FEWEST_CHANGED = 30  # batches of walls: on fewer, one large hand would mislead a normal interval
 
 
 def _signed(gain: float) -> str:
@@ -33,12 +34,20 @@ class Trial(Report):
     high: float
     wins: float  # its rate of wins, less the mean of the other three's
     deal_ins: float
+    changed: int  # the batches of walls whose result it changed
 
     @property
     def verdict(self) -> str:
+        if self.changed < FEWEST_CHANGED:
+            return "no detectable difference"
         return "gains" if self.low > 0 else "costs" if self.high < 0 else "no detectable difference"
 
     def _parts(self) -> Parts:
+        if self.changed < FEWEST_CHANGED:
+            return [
+                f"{self.rule}, {self.rules}: {self.verdict}. It changed too few of {self.hands:,} "
+                "hands to judge it by: try more."
+            ]
         return [
             f"{self.rule}, {self.rules}: {self.verdict}. {_signed(self.gain)} a hand "
             f"(95%: {_signed(self.low)} to {_signed(self.high)}) over {self.hands:,} hands. "
@@ -80,4 +89,5 @@ def trial(
         for fact in ("wins", "deal_ins")
     )
     about = played.players[0], played.rules.name, played.hands, played.seed
-    return Trial(*about, gain.mean, gain.low, gain.high, wins, deal_ins)
+    changed = int((batches[batches.has_rule].groupby("batch").gain.sum() != 0).sum())
+    return Trial(*about, gain.mean, gain.low, gain.high, wins, deal_ins, changed)

@@ -57,7 +57,7 @@ def play(
     start: Position | None = None,
     first: str | None = None,
 ) -> Played:
-    """Play separate hands, each in the East round from level scores. See docs/table.md.
+    """Play separate hands, each in the East round from level scores. See docs/playing.md.
 
     Unlike players meet each wall in all four seats, so `hands` is rounded up to a multiple of four.
     `record` keeps every hand, and `watch` names more patterns to count. With `start`, every hand

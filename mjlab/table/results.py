@@ -227,7 +227,7 @@ class Played(Report):
 
     @property
     def by_hand(self) -> pd.DataFrame:
-        """A row for each recorded hand and seat. See docs/table.md."""
+        """A row for each recorded hand and seat. See docs/playing.md."""
         return by_hand(self.games, labels_of(self.players), self._repeats)
 
     def tenhou_link(self, hand: int) -> str:

@@ -89,7 +89,7 @@ def tournament(
     workers: int | None = None,
     executor: Executor = None,
 ) -> Tournament:
-    """Play whole matches, in which each player deals first in turn. See docs/table.md.
+    """Play whole matches, in which each player deals first in turn. See docs/playing.md.
 
     Unlike players meet each set of walls in all four seats, so `matches` is rounded up to a
     multiple of four.

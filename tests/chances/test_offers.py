@@ -214,7 +214,7 @@ def test_stop_ends_a_running_search_and_keeps_none_of_it(kernel, planted, monkey
 def test_an_impossible_pattern_has_no_chance_and_no_difficulty(text, how):
     found = offers(Pattern("mine", text), **how)
     assert found.frame.chance["mine"] == 0 and math.isnan(found.frame.difficulty["mine"])
-    assert "no hand of these shapes" in repr(found)
+    assert "no hand can show it" in repr(found)
 
 
 def test_a_pattern_that_is_never_found_is_not_called_impossible(monkeypatch):
@@ -309,3 +309,7 @@ def test_an_audit_takes_other_turns():
 def test_the_command_audits_by_offers(capsys):
     assert main(["audit", "taiwanese", "--difficulty", "offers"]) == 0
     assert "five_concealed_pungs" in capsys.readouterr().out
+
+
+def test_a_pattern_of_another_shape_is_told_one_that_works():
+    assert 'pass shapes="thirteen_orphans"' in repr(offers("thirteen_orphans"))

@@ -103,3 +103,13 @@ def test_each_switch_does_what_it_says(seen):
 def test_the_trapper_takes_the_wait_that_its_discard_hides():
     here = position_of("135m123456p789s11z", left=40)  # throwing 5m makes 2m look safe
     assert thumb.suji_traps(replace(here, suggested_code=here.code_of("riichi 1m"))) == "riichi 5m"
+
+
+def test_a_rule_that_changes_a_handful_of_hands_gets_no_verdict():
+    def passes_a_rare_win(seen):
+        if "win" in seen.options and seen.offer in ("1m", "2m", "3m", "4m"):
+            return "pass"
+
+    found = trial(passes_a_rare_win, "zung_jung", 400)
+    assert found.gain < 0 and found.verdict == "no detectable difference"
+    assert "too few" in repr(found)

@@ -1,1 +1,1 @@
-"""How often the wall offers a whole pattern. See docs/offers.md."""
+"""How often the wall offers a whole pattern. See docs/chances.md."""

@@ -34,7 +34,7 @@ def offers(
     executor: Executor = None,
     together: bool = False,
 ) -> Offers:
-    """The chance that a shuffled wall offers each pattern within `turns`. See docs/offers.md.
+    """The chance that a shuffled wall offers each pattern within `turns`. See docs/chances.md.
 
     `shapes` is a shape, a list of them, or a rule set. With a rule set and no patterns, these are
     all of its patterns that the experiment can measure. `error` is the relative standard error to

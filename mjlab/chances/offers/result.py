@@ -2,13 +2,16 @@
 
 import math
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from mjlab.chances.offers.estimate import Chance
-from mjlab.chances.offers.question import Setting
+from mjlab.chances.offers.possible import can_show
+from mjlab.chances.offers.question import MAX_TURNS, Setting
 from mjlab.chances.offers.sampling import Sampler, weighted_sample
+from mjlab.hands.shapes import SHAPES
 from mjlab.hands.tiles import NAMES
 from mjlab.rules.patterns import Pattern
 from mjlab.runs.display import Parts, Report, counted
@@ -86,7 +89,7 @@ class Offers(Report):
             return "", "", "not reached"
         chance = self.chances[name]
         if chance.mean == 0:
-            return "0", "", "no hand of these shapes can show it"
+            return "0", "", f"no hand can show it: {self._remedy(name)}"
         if math.isnan(chance.mean):
             return "", "", f"not found in {chance.walls:,} walls: perhaps no hand can show it"
         return (
@@ -94,6 +97,16 @@ class Offers(Report):
             f"{float(f'{difficulty:.3g}'):,.0f}" if difficulty >= 100 else f"{difficulty:.3g}",
             f"{chance.walls:,} planted" if chance.planted else f"{chance.walls:,}",
         )
+
+    def _remedy(self, name: str) -> str:
+        changes: dict[str, dict[str, Any]] = {"give more turns": {"turns": MAX_TURNS}}
+        changes["allow claims"] = {"claims": True}
+        for shape, bit in SHAPES.items():
+            changes[f'pass shapes="{shape}"'] = {"shapes": bit, "sets": 4}
+        for words, change in changes.items():
+            if can_show(self.patterns[name], self.setting._replace(**change)):
+                return words
+        return "change the pattern"
 
     def _shown(self) -> pd.DataFrame:
         rows = {name: self._row(name, hard) for name, hard in self.frame.difficulty.items()}
