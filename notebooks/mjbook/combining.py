@@ -3,8 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
+import matplotlib as mpl
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from mjbook.exercises import Answer, attempted, exercise, expect, expect_number
 from mjlab import census, ruleset
@@ -16,62 +19,65 @@ from mjlab.show import (
     RED,
     Explorer,
     Picture,
+    axes_for,
+    figure_for,
+    headline,
+    label_axes,
     label_in_percent,
     label_in_words,
     menu,
+    panels,
     styled,
 )
 
 
 @styled
-def plot_add_or_multiply(pairs: pd.DataFrame) -> Picture:
+def plot_add_or_multiply(pairs: pd.DataFrame, *, figure: Figure | None = None) -> Figure:
     """Each pair's `multiplied` and `added` score against its `fair` one, sized by `frequency`."""
     ratios = pairs[["multiplied", "added"]].div(pairs.fair, axis=0)
-    picture = Picture(
+    alt = (
         f"Multiplying pays a pair of patterns up to {ratios.multiplied.max():.0f} times its fair "
         f"value, and adding at most {ratios.added.max():.2f} times."
     )
-    sizes = 15 + 500 * np.sqrt(pairs.frequency / pairs.frequency.sum())
-    for ax, (how, ratio) in zip(picture.subplots(1, 2, sharex=True, sharey=True), ratios.items()):
+    figure = figure_for(figure, alt, pairs.rename_axis(["a", "b"]))
+    headline(figure, "Multiplying overpays rare pairs, and adding underpays them")
+    sizes = 0.3 + 10 * np.sqrt(pairs.frequency / pairs.frequency.sum())
+    sizes *= mpl.rcParams["lines.markersize"] ** 2
+    for ax, (how, ratio) in zip(panels(figure, 2, sharex=True, sharey=True), ratios.items()):
         look: dict[str, Any] = {"cmap": "RdBu_r", "vmin": -3, "vmax": 3, "edgecolors": GREY}
-        ax.scatter(pairs.fair, ratio, sizes, np.log2(ratio), **look)
-        worst, rise = (ratio.idxmax(), 9) if how == "multiplied" else (ratio.idxmin(), -18)
-        words = " + ".join(name.replace("_", " ") for name in worst)
-        place = pairs.fair[worst], ratio[worst]
-        ax.annotate(words, place, (6, rise), textcoords="offset points", ha="right", size=10)
+        ax.scatter(pairs.fair, ratio, sizes, np.log2(ratio), linewidths=0.5, **look)
         ax.axhline(1, color=INK, linewidth=1)
         title = f"{how.title()}: {(ratio > 1).sum()} of {len(ratio)} pairs overpaid"
-        ax.set(xscale="log", title=title, xlabel="The pair's fair value, in points")
+        ax.set(xscale="log", title=title, ymargin=0.1)
         ax.set_yscale("log", base=2)
-        ax.margins(y=0.1)
+        label_axes(ax, "The pair's fair value (large mark: common)", "Score ÷ fair value")
         label_in_words(ax.xaxis)
         label_in_words(ax.yaxis)
-    picture.axes[0].set_ylabel("Score ÷ fair value")
-    picture.suptitle("Multiplying overpays rare pairs, and adding underpays them (large: common)")
-    return picture
+        ax.label_outer()
+    return figure
 
 
 @styled
-def plot_rule() -> Picture:
-    picture = Picture("The largest fair overlap falls to one tenth as two values become equal.")
-    ax = picture.subplots()
+def plot_rule(*, ax: Axes | None = None) -> Any:
     ratios = np.linspace(0.001, 1, 200)
     shares = [largest_overlap(1, ratio) for ratio in ratios]
+    alt = "The largest fair overlap falls to one tenth as two values become equal."
+    ax = axes_for(ax, alt, pd.DataFrame({"lower_over_higher": ratios, "largest_overlap": shares}))
     ax.plot(ratios, shares, color=INK)
     ax.fill_between(ratios, shares, 1, color=RED, alpha=0.15)
-    ax.text(0.62, 0.66, "Adding overpays", color=RED, weight="bold")
-    ax.text(0.08, 0.16, "Adding is safe", color=BLUE, weight="bold")
+    ax.text(0.55, 0.8, "Adding overpays", color=RED, weight="bold")
+    ax.text(0.05, 0.08, "Adding is safe", color=BLUE, weight="bold")
     for higher, lower in (40, 5), (40, 10), (40, 20), (40, 40):
         at = lower / higher, largest_overlap(higher, lower)
         ax.plot(*at, "o", color=INK, clip_on=False)
         words = f"{higher} + {lower}: {at[1]:.0%}"
         offset, side = ((0, 14), "right") if higher == lower else ((7, 5), "left")
         ax.annotate(words, at, offset, textcoords="offset points", ha=side)
-    ax.set(xlim=(0, 1), ylim=(0, 1), xlabel="Lower value ÷ higher value")
-    ax.set_ylabel("Share of the higher pattern's\ncombinations that show both")
+    ax.set(xlim=(0, 1), ylim=(0, 1))
+    label_axes(ax, "Lower value ÷ higher value", "Higher pattern's hands with both")
     label_in_percent(ax.yaxis)
-    picture.suptitle("The cheaper the second pattern, the more it may overlap")
-    return picture
+    headline(ax, "The cheaper the second pattern, the more it may overlap")
+    return ax.figure
 
 
 @styled
@@ -106,7 +112,7 @@ def explore_pair(compare: Callable[..., dict[str, float]]) -> Explorer:
             raise ValueError("That is one pattern twice: pick two different ones.")
         if not both[a][b]:
             return f"No hand shows both {titles[a]} and {titles[b]}."
-        shares = [f"{100 * both[a][b] / both[x][x]:.3g}% of {titles[x]}" for x in (a, b)]
+        shares = [f"one in {both[x][x] / both[a][b]:,.0f} of {titles[x]}" for x in (a, b)]
         scores = compare(counted.wins, both[a][a], both[b][b], both[a][b])
         words = f"{both[a][b]:,} combinations show both: {' and '.join(shares)}."
         return [words, plot_pair(scores, titles[a], titles[b])]
@@ -119,20 +125,21 @@ def explore_pair(compare: Callable[..., dict[str, float]]) -> Explorer:
 
 
 @styled
-def plot_lucky_hand(taken: pd.DataFrame) -> Picture:
+def plot_lucky_hand(taken: pd.DataFrame, *, ax: Axes | None = None) -> Any:
     """The estimated share of matches taken, by the value of the lucky win."""
     alt = f"One win of 88 points takes {taken['mean'][88]:.0%} of 16-hand MCR matches."
-    picture = Picture(alt, 8, 4)
-    ax, arms = picture.subplots(), (taken["mean"] - taken.low, taken.high - taken["mean"])
+    ax = axes_for(ax, alt, taken, width=8, height=4)
+    arms = taken["mean"] - taken.low, taken.high - taken["mean"]
     ax.errorbar(taken.index, taken["mean"], arms, fmt="o-", capsize=4)
     ax.axhline(1 / 4, color=GREY, linestyle="--")
     ax.text(taken.index[-1], 0.27, "With no such win", ha="right")
-    ax.set(xscale="log", xlabel="The win's value, in MCR's points", ylim=(0, 1.03))
-    ax.set(ylabel="Matches that its winner takes", title=alt.rstrip("."))
+    ax.set(xscale="log", ylim=(0, 1.03))
+    label_axes(ax, "The win's value, in MCR's points", "Matches that its winner takes")
+    headline(ax, alt.rstrip("."))
     ax.set_xticks(taken.index, taken.index)
     ax.minorticks_off()
     label_in_percent(ax.yaxis)
-    return picture
+    return ax.figure
 
 
 # The exercises' checks

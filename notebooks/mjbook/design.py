@@ -3,6 +3,7 @@
 from typing import Any
 
 import pandas as pd
+from matplotlib.axes import Axes
 
 from mjbook.exercises import Answer, exercise, expect, expect_number
 from mjbook.house_file import save_pattern  # noqa: F401 (for the chapter)
@@ -24,7 +25,10 @@ from mjlab.show import (
     Explorer,
     Picture,
     TilePicker,
+    axes_for,
     draw_hand,
+    headline,
+    label_axes,
     label_in_words,
     menu,
     styled,
@@ -48,27 +52,30 @@ def plot_examples(pattern: Pattern, rules: RuleSet) -> Picture | None:
 
 
 @styled
-def plot_values(patterns: pd.DataFrame, name: str, mark: str = "") -> Picture:
+def plot_values(
+    patterns: pd.DataFrame, name: str, mark: str = "", *, ax: Axes | None = None
+) -> Any:
     """An audit's patterns: their listed points beside the fair ones. `mark` picks one out."""
     table = patterns.dropna(subset="difficulty").sort_values("difficulty", kind="stable")
     near = table.ratio.between(1 / 2, 2).sum()
     alt = f"{name}: {near} of {len(table)} values are within a factor of 2 of the fair value."
-    picture = Picture(alt, height=1.6 + 0.22 * len(table))
-    ax, rows = picture.subplots(), range(len(table))
+    numbers, rows = table[["title", "difficulty", "points", "warranted"]], range(len(table))
+    ax = axes_for(ax, alt, numbers, height=1.6 + 0.22 * len(table))
     ax.hlines(rows, table.points, table.warranted, color=GREY, linewidth=1)
-    ax.plot(table.warranted, rows, "|", color=INK, ms=11, mew=2, label="fair value")
+    ax.plot(table.warranted, rows, "|", color=INK, mew=2, label="fair value")
     ax.plot(table.points, rows, "o", color=BLUE, label="listed value")
-    ax.set_yticks(rows, table.title, size=11)
+    ax.set_yticks(rows, table.title, size="small")
     if mark in table.index:
         row = table.index.get_loc(mark)
         ax.axhspan(row - 0.5, row + 0.5, color=RED, alpha=0.15, linewidth=0)
         ax.get_yticklabels()[row].set(color=RED, weight="bold")
-    ax.set(xscale="log", xlabel="Points (the commonest pattern is at the top)")
+    ax.set_xscale("log")
+    label_axes(ax, "Points (the commonest pattern is at the top)")
     ax.set_ylim(len(table), -1)
     label_in_words(ax.xaxis)
-    picture.legend(loc="outside lower center", ncols=2)
-    picture.suptitle(alt.rstrip("."))
-    return picture
+    ax.legend(loc="upper right", frameon=True)
+    headline(ax, alt.rstrip("."))
+    return ax.figure
 
 
 def explore_score(rules: RuleSet, pattern: Pattern) -> Explorer:

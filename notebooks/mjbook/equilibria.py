@@ -2,15 +2,26 @@
 
 import math
 from collections.abc import Mapping
+from typing import Any
 
+import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
 from mjbook.duel import Duel
-from mjbook.exercises import Answer, exercise, expect_number
+from mjbook.exercises import Answer, attempted, exercise, expect, expect_number
 from mjlab.decisions.cfr import Solution, solve
 from mjlab.decisions.miniature import Miniature
-from mjlab.show import ORANGE, RED, Picture, draw_tiles, styled
+from mjlab.show import (
+    ORANGE,
+    RED,
+    axes_for,
+    draw_tiles,
+    headline,
+    label_axes,
+    styled,
+)
 
 __all__ = ["Duel"]
 
@@ -18,12 +29,15 @@ MIXED = 0.9  # a discard is mixed if no choice is this likely
 
 
 @styled
-def plot_strategy(strategy: Mapping[tuple[int, ...], pd.Series], title: str) -> Picture:
+def plot_strategy(
+    strategy: Mapping[tuple[int, ...], pd.Series], title: str, *, ax: Axes | None = None
+) -> Any:
     """Each hand with its discards raised, from their chances by tile. Mixed hands are marked."""
     columns = 7 if len(strategy) <= 28 else 9
     rows = math.ceil(len(strategy) / columns)
-    picture = Picture(title, 11, 0.6 + rows * 8.2 / columns)
-    ax = picture.subplots()
+    named = {"".join(map(str, hand)): chances for hand, chances in strategy.items()}
+    numbers = pd.concat(named, names=["hand", "discard"]).to_frame("chance")
+    ax = axes_for(ax, title, numbers, width=11, height=0.6 + rows * 8.2 / columns)
     tiles, xs, ys = [], [], []
     for number, (hand, chances) in enumerate(strategy.items()):
         left, level = 4.2 * (number % columns), -3.1 * (number // columns)
@@ -37,30 +51,31 @@ def plot_strategy(strategy: Mapping[tuple[int, ...], pd.Series], title: str) -> 
             xs.append(left + 1.05 * place)
             ys.append(level + 0.55 * raised)
             if raised and mixed:
-                ax.text(xs[-1], level + 1.4, f"{chances[tile]:.0%}", ha="center", size=9)
+                ax.text(xs[-1], level + 1.4, f"{chances[tile]:.0%}", ha="center", size="x-small")
     draw_tiles(ax, tiles, xs, ys).set_zorder(2)
-    ax.set(xlim=(-1, 4.2 * columns - 1), ylim=(2 - 3.1 * rows, 2.2), title=title)
+    ax.set(xlim=(-1, 4.2 * columns - 1), ylim=(2 - 3.1 * rows, 2.2))
+    headline(ax, title)
     ax.set_axis_off()
-    return picture
+    return ax.figure
 
 
 @styled
-def plot_solving(solution: Solution) -> Picture:
+def plot_solving(solution: Solution, *, ax: Axes | None = None) -> Any:
     game, found = solution.game, solution.progress.clip(lower=1e-9)
     title = f"After {found.index[-1]} rounds of self-play, a best reply wins almost nothing"
-    picture = Picture(title)
-    ax = picture.subplots()
+    ax = axes_for(ax, title, found.to_frame("exploitability"))
     ax.semilogy(found.index, found, marker="o")
     for label, strategy, colour in (
         ("against greedy play", game.greedy(), RED),
-        ("against the solution without its mixing", solution.rounded(), ORANGE),
+        ("without the mixing", solution.rounded(), ORANGE),
     ):
         if (level := game.exploitability(strategy)) > 0:
             ax.axhline(level, color=colour, linestyle="--")
             ax.text(found.index[-1], level * 1.15, f"{label}: {level:.4f}", ha="right")
     ax.yaxis.set_major_formatter(lambda points, _: f"{points:f}".rstrip("0").rstrip("."))
-    ax.set(xlabel="Rounds", ylabel="Points a hand that a best reply wins", title=title)
-    return picture
+    label_axes(ax, "Rounds", "What a best reply wins a hand")
+    headline(ax, title)
+    return ax.figure
 
 
 # The exercises' checks
@@ -74,23 +89,16 @@ def check_large_pung(gain: Answer) -> str:
     return f"Exactly solved, it is {right:.3f}: moving first has become a handicap."
 
 
-@exercise("the solution's frame has a column deals_in, given that the turn is reached.")
-def check_deal_ins(chance: Answer) -> str:
-    frame = solve(Miniature(furiten=False)).frame
-    right = (frame.reached * frame.deals_in).sum()
-    mistakes = {
-        frame.deals_in.sum(): "Later turns are reached less often.",
-        frame.deals_in.mean(): "That is a share of discards, and not of hands.",
-    }
-    expect_number(chance, right, 0.01, mistakes)
-    return f"Without furiten, {right:.1%} of hands end on a discard."
+@exercise("the best reply picks the one move that wins most against the mix: see pays @ mix.")
+def check_best_reply(best_reply: Answer) -> str:
+    for mix, right in ((1, 1, 1), 1 / 3), ((1, 2, 1), 0), ((0, 0, 1), 2):
+        attempted(answer := best_reply(np.array(mix) / sum(mix)))
+        expect(math.isclose(answer, right, abs_tol=1e-9), f"Against {mix} it gave {answer:.3g}.")
+    return "An even mix loses a third of a point to rock, and the equilibrium loses nothing."
 
 
-@exercise("game.gain(one, other) plays one strategy against another, from both seats.")
-def check_greedy(gain: Answer) -> str:
-    solved = solve()
-    game = solved.game
-    right, most = game.gain(solved.strategy, game.greedy()), game.exploitability(game.greedy())
-    mistakes = {most: "That is the best reply's gain.", -right: "That is the greedy player's."}
-    expect_number(gain, right, 0.01, mistakes)
-    return f"The solution wins {right:.3f}; a best reply wins {most:.3f}, but can be exploited."
+@exercise("put 3 and -3 in pays where it has 2 and -2, and run the loop again.")
+def check_triple_rock(paper: Answer) -> str:
+    mistakes = {1 / 2: "That is with a double prize.", 1 / 5: "That is rock's share."}
+    expect_number(paper, 3 / 5, 0.03, mistakes)
+    return "The better rock pays, the more paper is played."

@@ -9,7 +9,6 @@ import functools
 import html
 import math
 import numbers
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -83,6 +82,8 @@ def expect_number(
     expect(isinstance(answer, numbers.Real), f"Give one number, not a {type(answer).__name__}.")
     if math.isclose(answer, right, rel_tol=tolerance, abs_tol=1e-300):
         return
+    if right % 1 and answer in (float(f"{right:.{digits}g}") for digits in (2, 3)):
+        return  # rightly rounded
     known = {100 * right: "That is a percentage: give it from 0 to 1."} if 0 < right < 1 else {}
     causes = [
         cause
@@ -91,16 +92,3 @@ def expect_number(
     ]
     way = "high" if answer > right else "low"
     raise Wrong(" ".join([f"{float(answer):.6g} is too {way}.", *causes[:1]]))
-
-
-def expect_choice(answer: Any, right: str, mistakes: Mapping[str, str]) -> None:
-    """The answer is one of a few words. `mistakes` say what is wrong with each of the others."""
-    chosen, choices = _plain(str(answer)), sorted([right, *mistakes])
-    for choice, cause in mistakes.items():
-        expect(chosen != _plain(choice), cause)
-    expect(chosen == _plain(right), f"Answer with one of: {', '.join(choices)}.")
-
-
-def _plain(words: str) -> str:
-    """So that "Mixed One-Suit " and "mixed_one_suit" are the same answer."""
-    return re.sub(r"[\s_-]+", "_", words.strip().lower())

@@ -1,22 +1,26 @@
-"""Chapter 9: a family of hands that face a riichi, what pushing them gains, and a quiz."""
+"""Chapter 9: a family of hands that face a riichi, and what pushing them gains."""
 
-import functools
 import itertools
-import random
 from collections.abc import Callable
 from typing import Any
 
-import ipywidgets as widgets
 import pandas as pd
+from matplotlib.figure import Figure
 
 from mjbook.exercises import Answer, exercise, expect, expect_number
-from mjbook.river import true_waits
-from mjlab import Position, advise, play, position, position_at, shanten
-from mjlab.game.replay import steps
-from mjlab.hands.tiles import SEATS, describe
-from mjlab.show import GREY, INK, ORANGE, SKY, Explorer, Picture, menu, plot_position, styled
-
-MAX_QUESTION = 999_999
+from mjlab import Position, advise, position
+from mjlab.hands.tiles import SEATS
+from mjlab.show import (
+    GREY,
+    INK,
+    ORANGE,
+    SKY,
+    figure_for,
+    headline,
+    label_axes,
+    panels,
+    styled,
+)
 
 # No hand has a yaku but riichi. Each lets a 4m go to push, and has a safe 9s to fold with.
 HANDS = {
@@ -82,92 +86,35 @@ def facing(
 
 
 @styled
-def plot_leads(model: pd.Series, played: pd.DataFrame, title: str) -> Picture:
+def plot_leads(
+    model: pd.Series, played: pd.DataFrame, title: str, *, figure: Figure | None = None
+) -> Figure:
     """Pushing's lead over folding on the eighth turn. Both are indexed by shape and han."""
-    picture = Picture(f"{title}: pushing's lead over folding, by shape and han.", 10, 5)
-    picture.suptitle(title)
-    axes = picture.subplots(1, len(HANDS), sharey=True)
-    for ax, shape in zip(axes, HANDS):
+    numbers = played.assign(model=model).rename_axis(["shape", "han"])
+    figure = figure_for(figure, title, numbers, height=5.2)
+    headline(figure, title)
+    for ax, shape in zip(panels(figure, len(HANDS), sharex=True, sharey=True), HANDS):
         least, found = PUBLISHED[shape, 8, "no dealer", 1], played.loc[shape]
-        ax.axvspan(least - 0.5, 5.5, color=SKY, alpha=0.2, lw=0, label="published advice pushes")
+        ax.axvspan(least - 0.5, 5.5, color=SKY, alpha=0.25, lw=0, label="published advice pushes")
         ax.axhline(0, color=GREY, linewidth=1.5)
         ax.plot(model.loc[shape], "s--", color=ORANGE, label="the model")
         arms = found.high - found["mean"]
         ax.errorbar(found.index, found["mean"], arms, fmt="o-", color=INK, label="played, 95%")
-        ax.set(title=shape.capitalize(), xlabel="Han, with riichi", xticks=found.index)
-        ax.set(xlim=(0.5, 5.5))
-    axes[0].set(ylabel="Push minus fold, in points")
-    axes[-1].legend(frameon=True, loc="upper right")
-    return picture
-
-
-@functools.lru_cache(maxsize=8)
-def question(number: int) -> tuple[Position, dict[str, list[str]]]:
-    """A seat's first draw against a riichi, near enough to be tempted; and the true waits."""
-    for batch in itertools.count():
-        for game in play("riichi", "balanced", 4, seed=1000 * number + batch, record=True).games:
-            every = steps(game)
-            declared = next(
-                (n for n, step in enumerate(every) if step.move == "riichi"), len(every)
-            )
-            for n in [n for n in range(declared, len(every)) if every[n].move == "draw"][:3]:
-                seen = position_at(game, n)
-                free = seen.seat not in seen.riichi and "win" not in seen.options
-                if free and seen.left >= 8 and shanten(seen.hand) <= 1:
-                    return seen, {who: true_waits(position_at(game, n, who)) for who in seen.riichi}
-    raise AssertionError
-
-
-def _marked(number: int, discard: str | None) -> list[Any]:
-    seen, waits = question(number)
-    if discard not in seen.discards:
-        return [plot_position(seen), "Which tile do you let go?"]
-    advice = advise(seen)
-    values = advice.frame.ev
-    lost = values.max() - values[discard]
-    verdict = "The model agrees." if lost < 0.5 else f"The model's choice is {lost:,.0f} better."
-    truth = " ".join(f"{seat} was waiting on {', '.join(tiles)}." for seat, tiles in waits.items())
-    yours = [] if discard == values.index[0] else [f"Yours: {advice.explain(discard)}"]
-    return [plot_position(seen), f"{verdict} {truth}", *yours, advice]
-
-
-def quiz(first: int | None = None) -> Explorer:
-    """Questions from hands played on the spot. A number always gives the same question."""
-    first = random.randrange(10_000) if first is None else first
-    number = widgets.BoundedIntText(first, 0, MAX_QUESTION, description="Question")
-    number.layout = {"width": "160px", "margin": "2px 16px 2px 2px"}
-    number.style.description_width = "initial"
-    discard = menu("Your discard", [], None)
-
-    def ask(_: Any = None) -> None:
-        names = question(number.value)[0].discards
-        discard.index = None
-        discard.options = [("choose…", ""), *((f"{describe(n)} ({n})", n) for n in names)]
-        discard.index = 0
-
-    def go_on() -> None:
-        number.value = (number.value + 1) % (MAX_QUESTION + 1)
-
-    ask()
-    number.observe(ask, "value")
-    explorer = Explorer(_marked, number=number, discard=discard)
-    (button,) = explorer.add_buttons({"Next question": go_on})
-    button.add_class("mj-once")
-    return explorer
+        ax.set(title=shape.capitalize(), xticks=found.index, xlim=(0.5, 5.5))
+        label_axes(ax, "Han, with riichi", "Push − fold, points")
+        ax.label_outer()
+    ax.legend(frameon=True, loc="upper left", fontsize="small")
+    return figure
 
 
 # The exercises' checks
 
 
-@exercise("write the net value of pushing, and set it equal to that of folding.")
-def check_break_even(win: Answer) -> str:
-    right = (0.16 * 5200 - 500) / 3900
-    mistakes = {
-        0.16 * 5200 / 3900: "That takes folding to be free.",
-        (0.16 * 5200 + 500) / 3900: "Folding loses 500, so its value is −500.",
-    }
-    expect_number(win, right, 0.01, mistakes)
-    return f"Winning {right:.1%} of the time is enough, because folding is not free."
+@exercise("try push(outs=n) for each n from 0 to 8, and compare it with fold.")
+def check_least_outs(push: Callable[..., float], fold: float, outs: Answer) -> str:
+    right = next(n for n in itertools.count() if push(outs=n) > fold)
+    expect_number(outs, right, mistakes={right - 1: "With so few, folding is still better."})
+    return f"With {right} outs the push is worth {push(outs=right):,.0f}, against {fold:,.0f}."
 
 
 @exercise("try push(prize=n) for several n, or use that it is a straight line in n.")

@@ -6,6 +6,9 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from mjbook.exercises import Answer, attempted, exercise, expect, expect_number
 from mjlab import hand, score, useful, waits
@@ -18,9 +21,12 @@ from mjlab.show import (
     PURPLE,
     SKY,
     Explorer,
-    Picture,
     TilePicker,
+    axes_for,
     draw_tiles,
+    figure_for,
+    headline,
+    label_axes,
     menu,
     styled,
     tick,
@@ -31,29 +37,33 @@ _FILLS = (SKY, ORANGE, GREEN, PURPLE, GREY)
 
 
 @styled
-def plot_tiles() -> Picture:
-    picture = Picture("The 34 kinds of tile: three suits of nine, and seven honors", 7.5, 5.4)
-    ax = picture.subplots()
+def plot_tiles(*, ax: Axes | None = None) -> Any:
+    title = "The 34 kinds of tile: three suits of nine, and seven honors"
+    kinds = pd.DataFrame({"tile": NAMES, "name": map(describe, NAMES)})
+    ax = axes_for(ax, title, kinds, width=7.5, height=5.4)
     ax.set_axis_off()
     for row, suit in enumerate(("Characters", "Dots", "Bamboo", "Honors")):
         names, y = NAMES[9 * row : 9 * row + 9], -2.05 * row
         draw_tiles(ax, names, 1.1 * np.arange(len(names)), y)
         ax.text(-0.8, y, suit, ha="right", va="center")
         for place, name in enumerate(names):
-            ax.text(1.1 * place, y - 0.78, name, ha="center", va="top", size=12)
-    return picture
+            ax.text(1.1 * place, y - 0.78, name, ha="center", va="top", size="small")
+    return ax.figure
 
 
 @styled
-def plot_scores(text: str) -> Picture:
+def plot_scores(text: str, *, figure: Figure | None = None) -> Figure:
     """Each rule set's score as a row of its patterns' shares, since the units differ."""
     found = overview(text, rules=RULES)
     if not found.scores:
         raise ValueError(f"{hand(text)} is not a complete hand: give one with its winning tile")
     scores = [scored for scored in found.scores if scored.working]
-    picture = Picture(f"Three rule sets price the same hand differently: {found.note}", 10, 4)
-    picture.suptitle("One hand, and what each rule set sees in it")
-    top, ax = picture.subplots(2, height_ratios=[1, 3])
+    lines = [(one.rules.name, line.title, line.value) for one in scores for line in one.working]
+    title = "Three rule sets price the same hand differently"
+    numbers = pd.DataFrame(lines, columns=["rules", "pattern", "value"])
+    figure = figure_for(figure, f"{title}: {found.note}", numbers, height=4)
+    headline(figure, title)
+    top, ax = figure.subplots(2, height_ratios=[1, 3])
     groups = found.scores[0].groups
     names = [name for group in groups for name in group]
     gaps = [0.35 * number for number, group in enumerate(groups) for _ in group]
@@ -66,18 +76,17 @@ def plot_scores(text: str) -> Picture:
         for line in sorted(scored.working, key=lambda line: made_of.index(line.text)):
             share, colour = line.value / whole, _FILLS[made_of.index(line.text) % len(_FILLS)]
             ax.barh(row, share, 0.9, left, color=colour, alpha=0.5, edgecolor="white", linewidth=2)
-            label = textwrap.fill(f"{line.title}: {line.value}", max(int(80 * share), 8))
-            ax.text(left + share / 2, row, label, ha="center", va="center", size=11)
+            label = textwrap.fill(f"{line.title}: {line.value}", max(int(45 * share), 8))
+            ax.text(left + share / 2, row, label, ha="center", va="center", size="small")
             left += share
     labels = [f"{scored.rules.name}\n{scored.verdict.partition(' (')[0]}" for scored in scores]
-    ax.set_yticks(range(len(scores)), labels, size=12)
-    ax.set(
-        xlim=(0, 1), xticks=[], xlabel="Each pattern's share of its row; one colour, the same tiles"
-    )
+    ax.set_yticks(range(len(scores)), labels)
+    ax.set(xlim=(0, 1), xticks=[])
+    label_axes(ax, "Each pattern's share of its row; one colour, the same tiles")
     ax.invert_yaxis()
     ax.grid(False)
     ax.spines[:].set_visible(False)
-    return picture
+    return figure
 
 
 def explore_hand(text: str) -> Explorer:

@@ -1,14 +1,15 @@
 """Chapter 12: hands against a card, and what jokers do to its lines."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+import pandas as pd
+from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.patches import FancyBboxPatch
-from matplotlib.ticker import LogLocator
-from scipy.stats import hypergeom
 
-from mjbook.exercises import Answer, exercise, expect, expect_number
+from mjbook.exercises import Answer, attempted, exercise, expect, expect_number
 from mjlab import card
 from mjlab.american.cards import Card
 from mjlab.american.lines import NAMES, in_words, rack
@@ -18,8 +19,10 @@ from mjlab.show import (
     GREY,
     RED,
     Explorer,
-    Picture,
+    axes_for,
     draw_tiles,
+    headline,
+    label_axes,
     label_in_words,
     slider,
     styled,
@@ -36,7 +39,7 @@ def _row(ax: Axes, names: Sequence[str], y: float, faded: Sequence[bool]) -> Non
         if name not in _LABELS:
             draw_tiles(ax, [name], x, y, faded=pale)
             if name in _DRAGONS:  # their corner letters are Chinese, and F would read as a flower
-                ax.text(x, y - 0.75, in_words(name), size=9, ha="center", va="top")
+                ax.text(x, y - 0.75, in_words(name), size="x-small", ha="center", va="top")
             continue
         sign, word, colour = _LABELS[name]
         alpha = 0.28 if pale else 1
@@ -52,19 +55,21 @@ def _row(ax: Axes, names: Sequence[str], y: float, faded: Sequence[bool]) -> Non
                 alpha=alpha,
             )
         )
-        for label, rise, size in (sign, 0.15, 22), (word, -0.4, 9):
-            ax.text(
-                x, y + rise, label, size=size, color=colour, alpha=alpha, ha="center", va="center"
-            )
+        look: dict[str, Any] = {"color": colour, "alpha": alpha, "ha": "center", "va": "center"}
+        ax.text(x, y + 0.15, sign, look, size="xx-large", family="DejaVu Sans")  # it has the signs
+        ax.text(x, y - 0.4, word, look, size="x-small")
 
 
 @styled
-def plot_hand(card: Card, hand: str, lines: int = 4) -> Picture:
+def plot_hand(card: Card, hand: str, lines: int = 4, *, ax: Axes | None = None) -> Any:
     """A hand, and its nearest lines with the missing tiles faded and the jokers in place."""
     nearest = list(card.fits(hand).items())[:lines]
     said = ", ".join(f"{name} lacks {sum(fit.lacking)}" for name, fit in nearest)
-    picture = Picture(f"The hand {hand} and its nearest lines: {said}.", 10, 1.3 + len(nearest))
-    ax = picture.subplots()
+    alt = f"The hand {hand} and its nearest lines: {said}."
+    numbers = pd.DataFrame(
+        [(n, sum(fit.lacking)) for n, fit in nearest], columns=["line", "missing"]
+    )
+    ax = axes_for(ax, alt, numbers, height=1.3 + len(nearest))
     held = np.repeat(NAMES, rack(hand)).tolist()
     _row(ax, held, 0.4, [False] * len(held))
     ax.text(-0.8, 0.4, "Your hand", ha="right", va="center", weight="bold")
@@ -78,13 +83,21 @@ def plot_hand(card: Card, hand: str, lines: int = 4) -> Picture:
         _row(ax, faces, y, [how == "lacking" for _, how in tiles])
         for x, (tile, how) in enumerate(tiles):
             if how == "joker":
-                ax.text(x, y - 0.75, in_words(tile), size=9, ha="center", va="top", style="italic")
+                ax.text(
+                    x,
+                    y - 0.75,
+                    in_words(tile),
+                    size="x-small",
+                    ha="center",
+                    va="top",
+                    style="italic",
+                )
         title = name if len(name) <= 20 else f"{name[:19]}…"
         ax.text(-0.8, y, f"{title}\n{sum(fit.lacking)} missing", ha="right", va="center")
     ax.set(xlim=(-4, 13.7), ylim=(-1.9 * len(nearest) - 1.2, 1.2), aspect="equal")
-    ax.set_title("The nearest lines, with missing tiles faded and each joker's part below it")
+    headline(ax, "The nearest lines, with missing tiles faded and each joker's part below it")
     ax.axis("off")
-    return picture
+    return ax.figure
 
 
 def explore_hand(card: Card, hand: str) -> Explorer:
@@ -96,41 +109,39 @@ def explore_hand(card: Card, hand: str) -> Explorer:
 
 
 @styled
-def plot_counts(card: Card) -> Picture:
+def plot_counts(card: Card, *, ax: Axes | None = None) -> Any:
     counts = card.counts().drop("Any line").sort_values(8, kind="stable")
-    alt = "Jokers multiply the hands that fit a line with kongs, and do nothing for all pairs."
-    picture = Picture(alt, 10, 1.6 + 0.28 * len(counts))
-    ax = picture.subplots()
-    for jokers, marker, size in zip((8, 2, 0), "os^", (11, 7, 6)):
-        some = counts[jokers].where(counts[jokers] > 0)
+    title = "Jokers lift some lines enormously, and a line of pairs not at all"
+    ax = axes_for(ax, title, counts, height=1.6 + 0.28 * len(counts))
+    for jokers, marker, size in zip((8, 2, 0), "os^", (1.5, 1, 0.8)):
+        some, size = counts[jokers].where(counts[jokers] > 0), size * rcParams["lines.markersize"]
         ax.plot(some, counts.index, marker, ms=size, label=f"{jokers} jokers")
-    ax.set(xscale="log", xlabel="14-tile hands that fit (no mark: none)")
-    ax.set_title("Jokers lift some lines enormously, and a line of pairs not at all")
-    ax.xaxis.set_major_locator(LogLocator(100))
+    ax.set(xscale="log", xticks=[1, 1000, 1e6, 1e9], ylim=(-3, len(counts)))
+    label_axes(ax, "14-tile hands that fit (no mark: none)")
     label_in_words(ax.xaxis)
-    picture.legend(loc="outside lower center", ncols=3, reverse=True)
-    return picture
+    ax.legend(loc="lower center", ncols=3, reverse=True, frameon=True, columnspacing=0.5)
+    headline(ax, title)
+    return ax.figure
 
 
 # The exercises' checks
 
 
-@exercise("count the deals of 13 tiles that come wholly from the 144 other tiles.")
-def check_dealt(chance: Answer) -> str:
-    right = hypergeom.sf(0, 152, 8, 13)
-    mistakes = {
-        13 * 8 / 152: "That is the mean number of jokers.",
-        1 - right: "That is the chance of none.",
-        1 - (144 / 152) ** 13: "Each tile dealt leaves one fewer in the wall.",
-    }
-    expect_number(chance, right, mistakes=mistakes)
-    return "About half of all hands start with a joker."
+@exercise("a group of one or two has only one choice: all of its tiles are real.")
+def check_ways(ways: Answer) -> str:
+    for jokers in 0, 2, 8:
+        attempted(answer := ways([4, 1, 1, 2, 3, 3], jokers))
+        expect_number(answer, card().counts().loc["Weathervane", jokers], 0)
+    return "That is the library's count for Weathervane, with any number of jokers."
 
 
-@exercise("multiply the ways to choose each group's tiles from the four copies.")
-def check_weathervane(hands: Answer) -> str:
-    expect_number(hands, card().counts().loc["Weathervane", 0], 0, {23: "Multiply the ways."})
-    return "The kong can be chosen in one way only, which is why jokers matter so much to it."
+@exercise("the jokers that are held, minus the gaps in big groups, but never below 0.")
+def check_idle(idle: Answer) -> str:
+    cases = {"2m 2m 3m J J J": 1, "2m 2m 2m 2m 3m J J": 2, "2m 3m 3m J": 0}
+    for tiles, right in cases.items():
+        attempted(answer := idle(tiles, {"2m": 4, "3m": 2}))
+        expect(answer == right, f"For {tiles}, toward 2222m 33m, it gave {answer}.")
+    return "An idle joker is a sign that another line may suit the hand better."
 
 
 @exercise("a joker may stand only in a group of three or more.")

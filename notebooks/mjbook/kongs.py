@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from math import comb
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import matplotlib as mpl
 import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
@@ -21,9 +24,12 @@ from mjlab.show import (
     PURPLE,
     RED,
     Explorer,
-    Picture,
+    axes_for,
     draw_tiles,
+    figure_for,
+    headline,
     in_words,
+    label_axes,
     label_in_percent,
     label_in_words,
     menu,
@@ -80,14 +86,15 @@ def _centre(place: int) -> tuple[float, float]:
 
 
 @styled
-def plot_deal(seed: int = 0, turn: int = 34, seat: str = "East") -> Picture:
+def plot_deal(seed: int = 0, turn: int = 34, seat: str = "East", *, ax: Axes | None = None) -> Any:
     """The seed's first deal after `turn` turns, with one seat's chances so far."""
     (wall,) = walls(1, seed=seed)
     chances = [chance for chance in chances_in(wall, turn) if SEATS[chance.seat] == seat]
     title = f"After turn {turn}, {seat} has {len(chances)} chance{'s' * (len(chances) != 1)}"
     listed = "".join(f"; {c.event.replace('_', ' ')} of {c.tile}" for c in chances)
-    picture = Picture(f"A deal drawn as tiles. {title}{listed}.", 10, 5.6, layout="none")
-    ax = picture.add_axes((0, 0, 1, 1))
+    if ax is None:
+        alt, numbers = f"A deal drawn as tiles. {title}{listed}.", pd.DataFrame(chances)
+        ax = figure_for(None, alt, numbers, height=5.6, layout="none").add_axes((0, 0, 1, 1))
     ax.axis("off")
     lit = {place for chance in chances for place in chance.places}
     lit |= set(range(SEATS.index(seat), 4 * turn, 4))
@@ -101,19 +108,20 @@ def plot_deal(seed: int = 0, turn: int = 34, seat: str = "East") -> Picture:
     for number in range(KINDS):
         x, y = _centre(4 * number)
         now = {"color": INK, "weight": "bold"} if number == turn - 1 else {"color": GREY}
-        ax.text(x, y + 0.9, str(number + 1), now, ha="center", size=10)
+        ax.text(x, y + 0.9, str(number + 1), now, ha="center", size="x-small")
+    thick = 1.4 * mpl.rcParams["lines.linewidth"]
     for row, chance in enumerate(chances):
         colour, top = _COLOURS[chance.event], 0.2 - min(1.4, 14 / len(chances)) * row
         for place in chance.places:
             x, y = _centre(place)
             corner = x - 0.54, y - ASPECT / 2 - 0.04
-            ax.add_patch(Rectangle(corner, 1.08, ASPECT + 0.08, fill=False, ec=colour, lw=3))
+            ax.add_patch(Rectangle(corner, 1.08, ASPECT + 0.08, fill=False, ec=colour, lw=thick))
         draw_tiles(ax, [chance.tile], 21, top, width=0.8)
         ax.add_patch(Rectangle((21.55, top - 0.55), 0.22, 1.1, color=colour))
-        ax.text(22, top, chance.event.replace("_", "\n"), va="center", size=11, linespacing=1)
-    ax.text(-2.6, 2, title, size=15, weight="bold")
+        ax.text(22, top, chance.event.replace("_", "\n"), va="center", size="small", linespacing=1)
+    ax.text(-2.6, 2, title, size="large", weight="bold")
     ax.set(xlim=(-3, 25), ylim=(-13.2, 2.9))
-    return picture
+    return ax.figure
 
 
 def explore_deal(seed: int = 0) -> Explorer:
@@ -135,29 +143,28 @@ def explore_chances() -> Explorer:
 
 
 @styled
-def plot_published(published: pd.DataFrame, run: pd.DataFrame) -> Picture:
+def plot_published(
+    published: pd.DataFrame, run: pd.DataFrame, *, figure: Figure | None = None
+) -> Figure:
     """Each cell's frequency ÷ the exact one, for the cells that a thousand hands or more show.
 
     `published` holds "one hand in ...", and `run` is the study of the same size.
     """
     exact = exact_chances().frame
-    picture = Picture(
-        "Published and simulated frequencies ÷ the exact ones. The five simulated columns agree; "
-        "the two published Any columns do not.",
-        10,
-        6,
-    )
-    picture.suptitle("Frequency ÷ the exact value (the two Any panels have their own scale)")
-    axes = picture.subplots(2, 4).ravel()
+    cells = run[run.hands >= 1000].set_index(["event", "chances"])[["share", "low", "high"]]
+    cells = cells.assign(published=1 / published.unstack(), exact=exact.unstack())
+    title = "Five published columns match the exact chances; the two Any columns do not"
+    figure = figure_for(figure, title, cells, height=6)
+    headline(figure, title)
+    upright = figure.bbox.height > figure.bbox.width
+    axes = figure.subplots(*((4, 2) if upright else (2, 4))).ravel()
     for ax, event in zip([*axes[:6], axes[7]], exact):
-        ours = run[(run.event == event) & (run.hands >= 1000)].set_index("chances")
-        truth = exact[event][ours.index]
-        ends = (ours.share - ours.low) / truth, (ours.high - ours.share) / truth
-        ratios = 1 / published[event].reindex(ours.index) / truth
+        ratios = cells.loc[event].div(cells.exact[event], axis=0)
+        ends = ratios.share - ratios.low, ratios.high - ratios.share
         ax.axhline(1, color=BLUE, lw=1.2, label="exact")
-        ax.plot(ratios, "s", ms=8, mfc="none", mec=RED, mew=1.4, label="published")
+        ax.plot(ratios.published, "s", mfc="none", mec=RED, label="published")
         label = "our run,\n95% interval"
-        ax.errorbar(ours.index, ours.share / truth, ends, fmt="o", ms=4, color=INK, label=label)
+        ax.errorbar(ratios.index, ratios.share, ends, fmt=".", color=INK, label=label)
         ax.set(title=event.replace("_", " "), ylim=(0.93, 1.07), yticks=[0.95, 1, 1.05])
         if event.startswith("any"):
             ax.set(yscale="log", ylim=(0.003, 300), yticks=[0.01, 1, 100], facecolor="#FBF1E8")
@@ -165,19 +172,20 @@ def plot_published(published: pd.DataFrame, run: pd.DataFrame) -> Picture:
         ax.xaxis.set_major_locator(MaxNLocator(4, integer=True))
     axes[6].axis("off")
     axes[6].legend(*axes[0].get_legend_handles_labels(), loc="center").set_in_layout(False)
-    picture.supxlabel("chances in one hand", size=13)
-    return picture
+    figure.supxlabel("Chances in one hand", size="medium")
+    figure.supylabel("Frequency ÷ the exact value", size="medium")
+    return figure
 
 
 @styled
-def plot_turns(some: pd.DataFrame) -> Picture:
+def plot_turns(some: pd.DataFrame, *, ax: Axes | None = None) -> Any:
     """The share of hands with at least one chance, given a row for each number of tiles."""
-    picture = Picture(
+    alt = (
         f"Most kong chances come late: {some.any_kong[24]:.0%} of hands have had one after 24 "
         f"tiles, and {some.any_kong[KINDS]:.0%} after all {KINDS}."
     )
-    picture.suptitle("Most kong chances come late")
-    ax = picture.subplots()
+    ax = axes_for(ax, alt, some[["any_pung", "any_kong"]].rename_axis("tiles"))
+    headline(ax, "Most kong chances come late")
     for event, colour, line in ("any_pung", BLUE, "-"), ("any_kong", RED, "--"):
         ax.plot(some[event], line, color=colour, label=event.replace("_", " "))
         for turn in 18, 24, KINDS:
@@ -186,11 +194,11 @@ def plot_turns(some: pd.DataFrame) -> Picture:
             ax.annotate(
                 f"{share:.1%}", (turn, share), (-4, 8), textcoords="offset points", ha="right"
             )
-    ax.set(xlabel="tiles that each player has had", ylabel="hands with at least one chance")
-    ax.set_ylim(0, 1.1)
+    label_axes(ax, "Tiles that each player has had", "Hands with at least one chance")
+    ax.set(ylim=(0, 1.13), yticks=[0, 0.25, 0.5, 0.75, 1])
     label_in_percent(ax.yaxis)
     ax.legend(loc="upper left")
-    return picture
+    return ax.figure
 
 
 # The exercises' checks

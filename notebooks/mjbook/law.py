@@ -4,21 +4,29 @@ import math
 from collections.abc import Sequence
 from functools import partial
 from statistics import geometric_mean
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from mjbook.exercises import Answer, exercise, expect_number
 from mjlab import audit, points, ruleset
 from mjlab.balance.growth import growth
 from mjlab.show import (
     BLUE,
+    GREY,
     RED,
     Explorer,
     Picture,
+    axes_for,
+    figure_for,
+    headline,
+    label_axes,
     label_in_words,
     menu,
-    plot_named_points,
+    name_points,
     slider,
     styled,
 )
@@ -29,18 +37,19 @@ SCALES = {"none": "", "Doubling": "multiplicative", "MCR": "mcr", "Zung Jung ÷ 
 
 
 @styled
-def plot_law() -> Picture:
-    picture = Picture("Points double from 2 to 128 as difficulty grows from 10 to 10 million.")
-    axes = picture.subplots()
+def plot_law(*, ax: Axes | None = None) -> Any:
     curve, marks = np.logspace(0, 7), 10.0 ** np.arange(1, 8)
-    axes.plot(curve, points(curve), color=BLUE)
-    axes.plot(marks, points(marks), "o", color=BLUE)
+    alt = "Points double from 2 to 128 as difficulty grows from 10 to 10 million."
+    ax = axes_for(ax, alt, pd.DataFrame({"difficulty": marks, "points": points(marks)}))
+    ax.plot(curve, points(curve), color=BLUE)
+    ax.plot(marks, points(marks), "o", color=BLUE)
     for mark in zip(marks, points(marks)):
-        axes.annotate(f"{mark[1]:.0f}", mark, (-4, 7), textcoords="offset points", ha="right")
-    axes.set(xscale="log", xlabel="Difficulty N: one win in so many", ylabel="Points F")
-    axes.set(ylim=(0, 142), title="Ten times as rare, twice the points")
-    label_in_words(axes.xaxis)
-    return picture
+        ax.annotate(f"{mark[1]:.0f}", mark, (-4, 7), textcoords="offset points", ha="right")
+    ax.set(xscale="log", ylim=(0, 145), xticks=[1, 100, 10_000, 1e6])
+    label_axes(ax, "Difficulty N: one win in so many", "Points F")
+    label_in_words(ax.xaxis)
+    headline(ax, "Ten times as rare, twice the points")
+    return ax.figure
 
 
 @styled
@@ -56,7 +65,7 @@ def plot_prices(difficulties: pd.Series, scale: str = "", **law: float) -> Pictu
     axes = picture.subplots()
     axes.scatter(worth, names, c=[RED if x > CEILING + 1e-9 else BLUE for x in exact])
     for place, label in zip(zip(worth, names), labels):
-        axes.annotate(label, place, (8, 0), textcoords="offset points", va="center", size=12)
+        axes.annotate(label, place, (8, 0), textcoords="offset points", va="center")
     axes.set(xscale="log", xlabel=f"Points (red where the law passes {CEILING})")
     axes.margins(x=0.25)
     label_in_words(axes.xaxis)
@@ -75,33 +84,33 @@ def explore_law(difficulties: pd.Series) -> Explorer:
 
 
 @styled
-def plot_rules(names: Sequence[str]) -> Picture:
+def plot_rules(names: Sequence[str], *, figure: Figure | None = None) -> Figure:
     """A panel for each rule set, on the same axes. The patterns furthest from the law are named."""
-    picture, titles = Picture("", 10, 1.4 + 2.9 * len(names)), []
-    panels = picture.subplots(len(names), sharex=True, sharey=True, squeeze=False).ravel()
-    for axes, name in zip(panels, names):
-        found = audit(name)
-        table = found.patterns.dropna(subset="difficulty")
-        table = table.assign(unit=table.points / points(table.difficulty))
-        below_top = table[table.points < table.points.max()].sort_values("unit", kind="stable")
-        outliers = below_top.title.iloc[[-1, 0, -2, 1]].to_dict()
-        titles.append(f"{found.rules.name} pays {growth(found).growth:.1f} times")
-        plot_named_points(
-            table.difficulty,
-            table.points,
-            f"{titles[-1]} as much for a pattern ten times as rare",
-            ("Difficulty by offers: one win in so many", "Points"),
-            line=("The law: twice as much", partial(_in_unit, geometric_mean(table.unit))),
-            names=outliers,
-            ax=axes,
-        )
-        axes.label_outer()
-    picture.alt = f"For a pattern ten times as rare, {'; '.join(titles)} as much. The law says 2."
-    return picture
-
-
-def _in_unit(unit: float, difficulties: np.ndarray) -> np.ndarray:
-    return unit * points(difficulties)
+    audits = [audit(name) for name in names]
+    tables = {one.rules.name: one.patterns.dropna(subset="difficulty") for one in audits}
+    titles = [f"{one.rules.name} pays {growth(one).growth:.1f} times as much" for one in audits]
+    alt = f"For a pattern ten times as rare, {'; '.join(titles)}. The law says twice."
+    numbers = pd.concat(tables, names=["rules"])[["title", "difficulty", "points"]]
+    figure = figure_for(figure, alt, numbers, height=1.4 + 2.9 * len(names))
+    headline(figure, "For a pattern ten times as rare, the law pays twice as much")
+    axes = figure.subplots(len(names), sharex=True, sharey=True, squeeze=False).ravel()
+    for ax, table, title in zip(axes, tables.values(), titles):
+        ends = np.array([1, table.difficulty.max()])
+        unit = geometric_mean(table.points / points(table.difficulty))
+        ax.loglog(table.difficulty, table.points, "o")
+        ax.plot(ends, unit * points(ends), color=GREY, linewidth=1, zorder=1, label="the law")
+        ax.set(title=title, xticks=[1, 100, 10_000, 1e6], ymargin=0.1)
+        label_axes(ax, "Difficulty by offers: one win in so many", "Points")
+        label_in_words(ax.xaxis)
+        label_in_words(ax.yaxis)
+        ax.label_outer()
+    axes[-1].legend(loc="lower right", frameon=True)
+    for ax, table in zip(axes, tables.values()):
+        below_top = table[table.points < table.points.max()]
+        order = (below_top.points / points(below_top.difficulty)).argsort(kind="stable")
+        outliers = below_top.title.iloc[order.iloc[[-1, 0, -2, 1]]].to_dict()
+        name_points(ax, table[["difficulty", "points"]], outliers)
+    return figure
 
 
 def explore_rules() -> Explorer:

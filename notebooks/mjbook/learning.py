@@ -2,29 +2,40 @@
 
 import math
 from collections.abc import Callable
+from typing import Any
 
 import pandas as pd
+from matplotlib.axes import Axes
 
 from mjbook.exercises import Answer, attempted, exercise, expect, expect_number
-from mjlab.show import Explorer, Picture, label_in_percent, slider, styled
+from mjlab.show import (
+    Explorer,
+    axes_for,
+    headline,
+    label_axes,
+    label_in_percent,
+    slider,
+    styled,
+)
 
 
 @styled
-def plot_learning(history: pd.DataFrame) -> Picture:
+def plot_learning(history: pd.DataFrame, *, ax: Axes | None = None) -> Any:
     """`history` has a row for each game, and the chance of each move in a column of its worth."""
     last = history.iloc[-1]
     title = (
-        f"After {len(history):,} games, it makes the move worth {last.idxmax():g} "
-        f"{last.max():.0%} of the time"
+        f"After {len(history):,} games, {last.max():.0%} of its moves are the one "
+        f"worth {last.idxmax():g}"
     )
-    picture = Picture(title, 9, 4)
-    ax = picture.subplots()
+    ax = axes_for(ax, title, history.rename_axis("game"), width=9, height=4)
     for worth, line in zip(history, (":", "--", "-")):
         ax.plot(history[worth], line, label=f"worth {worth:g}")
-    ax.set(xlabel="Games played", ylabel="Chance of each move", ylim=(-0.02, 1.02), title=title)
+    ax.set_ylim(-0.02, 1.02)
+    label_axes(ax, "Games played", "Chance of each move")
     label_in_percent(ax.yaxis)
-    picture.legend(loc="outside right center")
-    return picture
+    ax.legend(loc="center right", frameon=True)
+    headline(ax, title)
+    return ax.figure
 
 
 def explore_learning(learn: Callable[..., pd.DataFrame]) -> Explorer:

@@ -7,7 +7,24 @@ import ipywidgets as widgets
 import pandas as pd
 
 from mjbook.exercises import Answer, exercise, expect_number
+from mjlab import read_games, review
 from mjlab.show import Explorer, menu, plot_position
+
+
+class Unreadable(ValueError):
+    def _render_traceback_(self) -> list[str]:
+        """Jupyter shows this in place of a traceback, since the fault is not in the code."""
+        return [str(self)]
+
+
+def open_review(path: str, player: str | None) -> Any:
+    """The review of up to twenty hands of a record."""
+    try:
+        games = read_games(path)
+        print(games, games.players.head(10).to_string(), sep="\n")
+        return review(games, player, most=20)
+    except ValueError as error:
+        raise Unreadable(error) from None
 
 
 def explore_review(review: Any) -> Explorer:
@@ -79,7 +96,9 @@ def check_extra_risk(review: Any, extra_risk: Callable[[Any], Answer]) -> str:
         played, advised = (one.advice.value_of(move).deal_in for move in (one.played, one.advised))
         mistakes = {advised - played: "Subtract the other way.", played: "Take off the advised."}
         expect_number(extra_risk(one), played - advised, mistakes=mistakes)
-    return "A costly move with extra risk was too bold. One with less may have been too timid."
+    return (
+        "A costly move with extra risk was too aggressive. One with less may have been too timid."
+    )
 
 
 @exercise("add up the costs by hand; the margin is 1.96 standard deviations ÷ √hands.")

@@ -10,11 +10,6 @@ from mjlab.rules.rulesets import SHIPPED
 from mjlab.show import Explorer, TilePicker, menu, plot_position, text
 
 
-def _tile_menu(label: str) -> Any:
-    tiles = [(describe(name), name) for name in (*NAMES, *RED_FIVES)]
-    return menu(label, [("nothing", ""), *tiles], "")
-
-
 def _seat_controls(start: Position, seat: str) -> dict[str, Any]:
     turns = [("none", 0), *((str(turn), turn) for turn in range(1, 22))]
     river = " ".join(start.rivers[seat])
@@ -34,7 +29,11 @@ def _clicked(hand: str, rules: str, indicators: str, **given: Any) -> Position:
     }
     if not settings["play.riichi"]:
         del by_seat["riichi"]
-    if given["seat"] in by_seat.get("riichi", ()) and not (given["drawn"] or given["offer"]):
+    if offerer := given["offerer"]:
+        if offerer == given["seat"] or offerer not in by_seat["rivers"]:
+            raise ValueError(f"choose another seat than {offerer}, or give it a discard to offer")
+        given["offer"] = TilePicker("", by_seat["rivers"][offerer], hand=False).loose[-1]
+    if given["seat"] in by_seat.get("riichi", ()) and not (given["drawn"] or offerer):
         raise ValueError("a hand in riichi must let its draw go: choose the tile under Just drawn")
     indicators = indicators if settings["wall.dora"] else ""
     chosen = {name: value for name, value in given.items() if value}
@@ -48,14 +47,16 @@ def explore_position(start: Position) -> Explorer:
     """
     each = {seat: _seat_controls(start, seat) for seat in SEATS}
     parts = {f"{seat}_{name}": control for seat in SEATS for name, control in each[seat].items()}
+    tiles = [(describe(name), name) for name in (*NAMES, *RED_FIVES)]
+    offers = [(f"{seat}'s last discard", seat) for seat in SEATS]
     controls = {
         "hand": TilePicker("Hand", str(start.hand)),
         "rules": menu("Rules", [(ruleset(name).name, name) for name in SHIPPED], "riichi"),
         "seat": menu("Seat", SEATS, start.seat),
         "round": menu("Round", SEATS, start.round),
         "indicators": text("Dora indicators", " ".join(start.indicators), 220),
-        "drawn": _tile_menu("Just drawn"),
-        "offer": _tile_menu("On offer"),
+        "drawn": menu("Just drawn", [("nothing", ""), *tiles], ""),
+        "offerer": menu("On offer", [("nothing", ""), *offers], ""),
     }
     box = widgets.Textarea(
         description="Position",
@@ -72,6 +73,12 @@ def explore_position(start: Position) -> Explorer:
         controls["indicators"].disabled = not settings["wall.dora"]
         for seat in SEATS:
             each[seat]["riichi"].disabled = not settings["play.riichi"]
+        share_tiles()
+
+    def share_tiles() -> None:
+        pickers = [controls["hand"], *(each[seat]["river"] for seat in SEATS)]
+        for picker in pickers:
+            picker.elsewhere = [tile for one in pickers if one is not picker for tile in one.tiles]
 
     def answer(typed: str, **given: Any) -> list[Any]:
         if last_changed is box and typed.strip():
@@ -82,6 +89,7 @@ def explore_position(start: Position) -> Explorer:
 
     for control in *controls.values(), *parts.values(), box:
         control.observe(notice, "value")
+    share_tiles()
     explorer = Explorer(answer, **controls, **parts, typed=box)
     pages = [widgets.HBox(list(each[s].values()), layout={"flex_flow": "row wrap"}) for s in SEATS]
     tabs = widgets.Tab([*pages, box], titles=[*SEATS, "As text"], layout={"width": "99%"})

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from mjbook.exercises import Answer, attempted, exercise, expect, expect_number
@@ -17,13 +18,19 @@ from mjlab.show import (
     GREY,
     RED,
     Explorer,
-    Picture,
+    axes_for,
     draw_tiles,
+    figure_for,
+    headline,
+    label_axes,
+    label_in_words,
     menu,
-    plot_named_points,
+    name_points,
+    panels,
     slider,
     styled,
     tick,
+    title_of,
 )
 
 DEALT, TURNS, SEATS = 13, 9, ("Right", "Opposite", "Left", "You")
@@ -43,11 +50,6 @@ TRAINING_SET = [
 ]
 
 
-def title_of(pattern: str) -> str:
-    """A pattern's name in code, as a title. Each rule set has its own titles, which differ."""
-    return pattern.replace("_", " ").title().replace("One Suit", "One-Suit")
-
-
 def _centre(place: int) -> tuple[float, float]:
     if place < DEALT:
         return 1.1 * place, 0.5
@@ -58,19 +60,21 @@ def _centre(place: int) -> tuple[float, float]:
 def _frame(axes: Axes, place: int, word: str, colour: str) -> None:
     x, y = _centre(place)
     corner, box = (x - 0.53, y - ASPECT / 2 - 0.03), {"fc": colour, "lw": 0, "pad": 1.5}
-    axes.add_patch(Rectangle(corner, 1.06, ASPECT + 0.06, fill=False, ec=colour, lw=3))
-    axes.text(x, y - ASPECT / 2, word, ha="center", va="center", color="w", size=10, bbox=box)
+    axes.add_patch(Rectangle(corner, 1.06, ASPECT + 0.06, fill=False, ec=colour, lw=2))
+    axes.text(
+        x, y - ASPECT / 2, word, ha="center", va="center", color="w", size="x-small", bbox=box
+    )
 
 
 @styled
-def plot_wall(wall: Sequence[str], pattern: str) -> Picture:
+def plot_wall(wall: Sequence[str], pattern: str, *, ax: Axes | None = None) -> Any:
     """A wall, with one hand that it offers lit up."""
     offer, title = offer_in(wall, pattern, turns=TURNS), title_of(pattern)
     said = f"{title} is on offer: {offer.hand}" if offer else f"{title} is not on offer"
     shown = range(DEALT + len(SEATS) * TURNS)
-    picture = Picture(said, 9, 5.6)
-    axes = picture.subplots()
     faded = [offer is not None and place not in offer.places for place in shown]
+    numbers = pd.DataFrame({"place": shown, "tile": wall[: len(shown)], "unused": faded})
+    axes = axes_for(ax, said, numbers, width=9, height=5.6)
     draw_tiles(axes, wall[: len(shown)], *zip(*map(_centre, shown)), faded=faded)
     for place, label in [(0, "Dealt"), *enumerate(SEATS, DEALT)]:
         axes.text(-0.8, _centre(place)[1], label, ha="right", va="center")
@@ -81,10 +85,10 @@ def plot_wall(wall: Sequence[str], pattern: str) -> Picture:
         for place in offer.claims:
             _frame(axes, place, "claim", BLUE)
         _frame(axes, offer.winning, "win", RED)
-    axes.set(title=said)
+    headline(axes, said)
     axes.margins(0.02)
     axes.axis("off")
-    return picture
+    return axes.figure
 
 
 def explore_offers() -> Explorer:
@@ -100,31 +104,24 @@ def explore_offers() -> Explorer:
 
 
 @styled
-def plot_against_tenhou(table: pd.DataFrame) -> Picture:
+def plot_against_tenhou(table: pd.DataFrame, *, figure: Figure | None = None) -> Figure:
     """Each pattern's difficulty by `combinations` and by `offers`, against that `played`."""
-    alt = "Offers track how often Tenhou's players make a pattern; combinations overstate rarity."
-    picture = Picture(alt, 11, 6.4, layout="none")  # names are placed in the final layout
-    left, right = picture.subplots(1, 2, sharey=True)
-    picture.subplots_adjust(0.125, 0.1, 0.99, 0.93, wspace=0.1)
-    left.set(yscale="log", ylim=(1, 1e9))
-    panels = {
-        left: ("combinations", "Combinations make most patterns too rare"),
-        right: ("offers", "The wall's offers follow real play"),
-    }
-    for axes, (by, title) in panels.items():
-        plot_named_points(
-            table.played,
-            table[by],
-            title,
-            ("On Tenhou: one win in", "Predicted: one win in"),
-            line=("perfect agreement", lambda played: played),
-            names={name: title_of(name) for name in PATTERNS},
-            ax=axes,
-        )
-        axes.set_xticks([10, 1000, 100_000])
-        axes.legend(loc="lower right", frameon=True)
-        axes.label_outer()
-    return picture
+    title = "The wall's offers follow real play, while counting makes patterns far too rare"
+    figure = figure_for(figure, title, table.rename_axis("pattern"), width=11, height=6.2)
+    headline(figure, title)
+    axes = dict(zip(["combinations", "offers"], panels(figure, 2, sharex=True, sharey=True)))
+    for by, ax in axes.items():
+        ax.loglog(table.played, table[by], "o")
+        ax.plot([1, 1e6], [1, 1e6], color=GREY, linewidth=1, zorder=1, label="perfect agreement")
+        ax.set(title=f"Predicted by {by}", xlim=(1, 3e7), ylim=(1, 1e9), xticks=[10, 1000, 100_000])
+        label_axes(ax, "On Tenhou: one win in", "Predicted: one win in")
+        label_in_words(ax.xaxis)
+        label_in_words(ax.yaxis)
+        ax.label_outer()
+    ax.legend(loc="upper left", frameon=True)
+    for by, ax in axes.items():
+        name_points(ax, table[["played", by]].dropna(), {name: title_of(name) for name in PATTERNS})
+    return figure
 
 
 # The exercises' checks

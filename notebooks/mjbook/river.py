@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
 
 from mjbook.exercises import Answer, exercise, expect, expect_number
 from mjlab import Position, danger, play, player, position_at, shanten, useful
@@ -16,8 +18,9 @@ from mjlab.show import (
     ORANGE,
     RED,
     Explorer,
-    Picture,
     draw_tiles,
+    figure_for,
+    headline,
     label_in_percent,
     menu,
     slider,
@@ -68,7 +71,7 @@ def is_suji(name: str, safe: set[str]) -> bool:
 
 
 @styled
-def plot_belief(watched: Watched) -> Picture:
+def plot_belief(watched: Watched, *, figure: Figure | None = None) -> Figure:
     """Each tile's chance to be a winning tile, if the opponent is ready."""
     seen, opponent, waits = watched
     believed, river = danger(seen), seen.rivers[opponent]
@@ -80,28 +83,34 @@ def plot_belief(watched: Watched) -> Picture:
     state = "in riichi" if opponent in seen.riichi else f"ready with chance {ready:.1%}"
     title = f"After discard {len(river)}, {opponent} is {state}"
     result = f"{len(safe)} kinds are safe, and the most dangerous is {chances.idxmax()}"
-    picture = Picture(f"{title}. By its river, {result}.", 10, 4.4)
-    top, ax, foot = picture.subplots(3, sharex=True, height_ratios=(1.5, 6, 1.1))
+    numbers = pd.DataFrame({"chance": chances, "suji": chances.index.isin(suji)})
+    figure = figure_for(figure, f"{title}. By its river, {result}.", numbers, height=4.4)
+    headline(figure, f"{title}, and {len(safe)} kinds are safe")
+    top, ax, foot = figure.subplots(3, sharex=True, height_ratios=(1.5, 6, 1.1))
 
     places = 3.8 + 1.3 * np.arange(len(river))
     draw_tiles(top, river, places, 0, width=1.25)
     if turn := seen.riichi.get(opponent):
         top.plot(places[turn - 1] + np.array([-0.5, 0.5]), [-1.1, -1.1], linewidth=4)
     top.text(-0.5, 0, "Discards", va="center")
-    top.set(title=title, ylim=(-1.3, 0.95))
+    top.set(ylim=(-1.3, 0.95))
 
     for names, label, colour, hatch in (others, "no suji", BLUE, ""), (suji, "suji", ORANGE, "//"):
         if names:
             xs = [_PLACES[name] for name in names]
             ax.bar(xs, chances[names], color=colour, hatch=hatch, edgecolor="white", label=label)
     for name in safe:
-        ax.text(_PLACES[name], 0.004, "safe", ha="center", rotation=90, size=11)
+        ax.text(_PLACES[name], 0.004, "safe", ha="center", rotation=90, size="small")
     if waits:
         heights = chances[waits] + 0.04 * chances.max()
         ax.plot([_PLACES[name] for name in waits], heights, "v", color=RED, label="true wait")
-    ax.set(ylabel="Chance that it wins, if ready", ylim=(0, 1.1 * chances.max()))
+    ax.set(ylabel="Wins, if ready", ylim=(0, 1.1 * chances.max()))
     top.legend(
-        *ax.get_legend_handles_labels(), frameon=True, loc="lower right", ncols=3, fontsize=10
+        *ax.get_legend_handles_labels(),
+        frameon=True,
+        loc="lower right",
+        ncols=3,
+        fontsize="x-small",
     )
     ax.tick_params(bottom=False)
     ax.grid(False, axis="x")
@@ -111,7 +120,7 @@ def plot_belief(watched: Watched) -> Picture:
     foot.set(xlim=(-0.7, _PLACES["7z"] + 0.7))
     top.axis("off")
     foot.axis("off")
-    return picture
+    return figure
 
 
 def explore_belief() -> Explorer:

@@ -6,6 +6,7 @@ import math
 import re
 from typing import Any
 
+import pandas as pd
 from matplotlib.axes import Axes
 
 from mjbook.exercises import Answer, exercise, expect, expect_number
@@ -16,7 +17,8 @@ from mjlab.show import (
     GREY,
     MARKERS,
     Explorer,
-    Picture,
+    axes_for,
+    headline,
     label_in_words,
     menu,
     slider,
@@ -37,30 +39,28 @@ def _tiers(axes: Axes) -> None:
 
 
 @styled
-def plot_scales() -> Picture:
-    picture = Picture("Five scoring scales, each rising more gently than the last.", 10, 5.2)
-    axes = picture.subplots()
+def plot_scales(*, ax: Axes | None = None) -> Any:
+    title = "Each scale rises more gently than the one before"
+    numbers = pd.DataFrame({each.name: pd.Series(each.points) for each in SCALES.values()})
+    ax = axes_for(ax, title, numbers.rename_axis("tier"), height=5.2)
     for each, colour, marker in zip(SCALES.values(), COLOURS, MARKERS):
-        axes.plot(each.points, color=colour, marker=marker, alpha=0.85)
-        end = (len(each.points) - 1, each.points[-1])
-        lift = {"Old Style": 5, "Qingzhang": -5}.get(each.name, 0)  # their ends nearly touch
-        axes.annotate(each.name, end, (10, lift), textcoords="offset points", va="center")
-    _tiers(axes)
-    axes.set(xlim=(-0.4, 18), xticks=range(16), yticks=[2**n for n in range(12)])
-    axes.set_title("From doubling at every step to doubling at every third")
-    return picture
+        ax.plot(each.points, color=colour, marker=marker, alpha=0.85, label=each.name)
+    _tiers(ax)
+    ax.set(xticks=range(0, 16, 3), yticks=[2**n for n in range(12)])
+    ax.legend(loc="lower right", frameon=True)
+    headline(ax, title)
+    return ax.figure
 
 
 @styled
-def plot_scale(yours: Any, beside: str = "mcr") -> Picture:
+def plot_scale(yours: Any, beside: str = "mcr", *, ax: Axes | None = None) -> Any:
     other = scale(beside)
-    picture = Picture(f"{yours.name} beside {other.name}.", 9, 3.8)
-    axes = picture.subplots()
+    axes = axes_for(ax, f"{yours.name} beside {other.name}.", width=9, height=3.8)
     axes.plot(other.points, color=GREY, marker="s", label=other.name)
     axes.plot(yours.points, color=BLUE, marker="o", label=yours.name)
     _tiers(axes)
     axes.legend()
-    return picture
+    return axes.figure
 
 
 def worst_rounding(points: list[float]) -> float:

@@ -1,7 +1,10 @@
 """Chapter 11: rules of thumb on trial, and how slowly skill shows."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from scipy.special import ndtr
 
 from mjbook.exercises import Answer, attempted, exercise, expect, expect_number
@@ -11,7 +14,9 @@ from mjlab.show import (
     GREY,
     MARKERS,
     Explorer,
-    Picture,
+    axes_for,
+    headline,
+    label_axes,
     label_in_percent,
     label_in_words,
     menu,
@@ -29,26 +34,28 @@ def _chances_ahead(row: pd.Series, hands: float, edge: float = 1) -> list[float]
 
 
 @styled
-def plot_luck(leads: pd.DataFrame, counted: pd.DataFrame, title: str) -> Picture:
+def plot_luck(
+    leads: pd.DataFrame, counted: pd.DataFrame, title: str, *, ax: Axes | None = None
+) -> Any:
     """The chance of being ahead, as curves from the `leads` and as marks that were `counted`.
 
     `leads` has a hand's `mean`, `low`, `high` and `deviation`, by rule set. `counted` has the
     `mean` share of sessions led, by rule set and length.
     """
-    picture, hands = Picture(title), np.geomspace(1, 10_000, 200)
-    ax = picture.subplots()
+    ax, hands = axes_for(ax, title, counted), np.geomspace(1, 10_000, 200)
     for (rules, row), colour, marker in zip(leads.iterrows(), COLOURS, MARKERS):
         low, mean, high = np.transpose([_chances_ahead(row, n) for n in hands])
         ax.fill_between(hands, low, high, color=colour, alpha=0.13, linewidth=0)
         ax.plot(hands, mean, color=colour)
         ax.plot(counted.loc[rules]["mean"], marker, color=colour, label=ruleset(rules).name)
     ax.axhline(0.95, color=GREY, linestyle=":")
-    ax.set(xscale="log", ylabel="Chance that balanced leads a fast rival", title=title)
-    ax.set_xlabel("Hands played (marks: counted; curves: normal distribution, with 95% bands)")
+    ax.set_xscale("log")
+    label_axes(ax, "Hands played (marks: counted; curves: normal, 95%)", "Chance of leading")
+    headline(ax, title)
     label_in_words(ax.xaxis)
     label_in_percent(ax.yaxis)
-    ax.legend(loc="upper left", bbox_to_anchor=(0, 0.85), frameon=True)
-    return picture
+    ax.legend(loc="lower right", frameon=True)
+    return ax.figure
 
 
 def explore_luck(leads: pd.DataFrame) -> Explorer:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.figure import Figure
 
 from mjbook.exercises import Answer, attempted, exercise, expect, expect_number
 from mjlab import Hand, advise, ruleset
@@ -15,11 +16,13 @@ from mjlab.show import (
     MARKERS,
     SKY,
     Explorer,
-    Picture,
     TilePicker,
     draw_tiles,
+    figure_for,
+    headline,
     label_in_percent,
     menu,
+    panels,
     slider,
     styled,
     text,
@@ -36,57 +39,63 @@ def _written(column: str, value: float) -> str:
 
 
 @styled
-def plot_discards(advice: Any) -> Picture:
+def plot_discards(advice: Any, *, figure: Figure | None = None) -> Figure:
     """A bar for each row of the advice, in the order of the hand. Each chart's tallest is dark."""
     frame, held = advice.frame, advice.position.hand
     names = sorted(frame.index, key=lambda name: (name.startswith("kong"), kind(name[-2:])))
     result = f"{frame.win.idxmax()} wins most often, and {frame.gain.idxmax()} gains the most"
-    picture = Picture(f"Of the discards from {held}, {result}.", 10, 4.8)
-    picture.suptitle(f"{held}, draws left: {advice.draws}")
-    *axes, row = picture.subplots(3, height_ratios=[3, 3, 1.5])
+    alt = f"Of the discards from {held}, {result}."
+    figure = figure_for(figure, alt, frame.loc[names, list(TITLES)], height=4.8)
+    headline(figure, f"With {advice.draws} to draw, discarding {result}")
+    *axes, row = figure.subplots(3, height_ratios=[3, 3, 1.5])
     places, width = np.arange(len(names)), 0.05 * len(names)
     for ax, column in zip(axes, TITLES):
         values = frame.loc[names, column]
         colours = np.where(np.isclose(values, values.max()), BLUE, SKY)
         bars = ax.bar(places, values, 0.7, color=colours)
-        ax.bar_label(bars, [_written(column, value) for value in values], size=11)
-        ax.set(title=TITLES[column], xticks=[], yticks=[], ylim=(0, 1.2 * values.max() or 1))
+        ax.bar_label(bars, [_written(column, value) for value in values], size="x-small")
+        ax.set(title=TITLES[column], xticks=[], yticks=[], ylim=(0, 1.25 * values.max() or 1))
         ax.spines["left"].set_visible(False)
     draw_tiles(row, [name[-2:] for name in names], places, 0, width=width)
     for place, name in enumerate(names):
         if name.startswith("kong"):
-            row.text(place, -0.75 * width, "kong", ha="center", va="top", size=11)
+            row.text(place, -0.75 * width, "kong", ha="center", va="top", size="small")
     row.set(ylim=(-0.75 * width, 0.75 * width))
     row.set_axis_off()
     for ax in (*axes, row):
         ax.set_xlim(-0.5, len(names) - 0.5)
-    return picture
+    return figure
 
 
 @styled
-def plot_draws(chances: pd.DataFrame, gains: pd.DataFrame, title: str) -> Picture:
+def plot_draws(
+    chances: pd.DataFrame, gains: pd.DataFrame, title: str, *, figure: Figure | None = None
+) -> Figure:
     """Each frame has a row for each number of draws, and a column for each discard."""
-    picture = Picture(f"{title}.", 10, 4.2)
-    picture.suptitle(title)
-    axes = picture.subplots(1, 2)
+    numbers = pd.concat({"win": chances, "gain": gains}, names=["measure", "draws"])
+    figure = figure_for(figure, title, numbers, height=4.2)
+    headline(figure, title)
+    axes = panels(figure, 2)
     for ax, frame, label in zip(axes, (chances, gains), TITLES.values()):
         for name, marker in zip(frame, MARKERS):
-            ax.plot(frame[name], marker=marker, markersize=5, label=f"Discard {name}")
+            ax.plot(frame[name], marker=marker, label=f"Discard {name}")
         ax.set(title=label, xlabel="Draws left", xticks=frame.index[::2])
     label_in_percent(axes[0].yaxis)
     axes[0].legend(frameon=True)
-    return picture
+    return figure
 
 
 def explore_value(start: str | Hand) -> Explorer:
     """Any hand's discards, by turn, rule set and aim."""
-    picker = TilePicker("Hand", str(start))
+    picker, dora = TilePicker("Hand", str(start)), text("Dora indicators", "", 200)
 
     def answer(hand: str, turn: int, rules: str, objective: str, indicators: str) -> Any:
         size = 3 * ruleset(rules).settings["sets"] + 2
         if missing := size - len(picker.loose) - 3 * len(picker.melds):
             fix = f"Add {missing}" if missing > 0 else f"Remove {-missing}"
             return f"{fix}: under these rules you discard from {size} tiles."
+        dora.disabled = not ruleset(rules).settings["wall.dora"]
+        indicators = "" if dora.disabled else indicators
         advice = advise(hand, rules, draws=TURNS - turn, indicators=indicators, objective=objective)
         return [plot_discards(advice), advice]
 
@@ -96,7 +105,7 @@ def explore_value(start: str | Hand) -> Explorer:
         turn=slider("Turn", range(1, TURNS), 6),
         rules=menu("Rules", [(ruleset(name).name, name) for name in SHIPPED], "riichi"),
         objective=menu("Aim", [("Expected gain", "gain"), ("Chance to win", "win")], "gain"),
-        indicators=text("Dora indicators", "", 200),
+        indicators=dora,
     )
 
 

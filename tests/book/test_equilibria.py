@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -57,12 +59,14 @@ def test_the_checks():
     wrongs = [(usual, "pays 3"), (-large, "other seat")]
     assert_checks(show.check_large_pung, [large, 1.1 * large], wrongs)
 
-    turns = solve(Miniature(furiten=False)).frame
-    wrongs = [(turns.deals_in.sum(), "less often"), (turns.deals_in.mean(), "share of discards")]
-    assert_checks(show.check_deal_ins, [round(turns.reached @ turns.deals_in, 3)], wrongs)
+    pays = np.array([[0, -1, 2], [1, 0, -1], [-2, 1, 0]])
+    wrongs = [(lambda mix: (pays @ mix).min(), "it gave")]
+    assert_checks(show.check_best_reply, [lambda mix: (pays @ mix).max()], wrongs)
+    assert_checks(show.check_triple_rock, [0.6], [(0.5, "double"), (0.2, "rock's")])
 
+
+def test_after_a_mistake_the_solution_still_names_its_best_discard():
     solved = solve()
-    game, greedy = solved.game, solved.game.greedy()
-    greedys = game.gain(greedy, solved.strategy)
-    wrongs = [(greedys, "greedy player's"), (game.exploitability(greedy), "best reply's")]
-    assert_checks(show.check_greedy, [-greedys], wrongs)
+    for river in itertools.product("1357", repeat=2):
+        advice = solved.advice("367", "".join(river))
+        assert advice.chance @ advice.gain > advice.gain.max() - 0.0051

@@ -1,6 +1,6 @@
 import pytest
 
-from mjbook.exercises import exercise, expect_choice, expect_number
+from mjbook.exercises import exercise, expect_number
 
 
 @exercise("halve it.")
@@ -31,11 +31,11 @@ def test_a_learners_text_stays_text():
     assert "&lt;i&gt;" in page and "mathjax_ignore" in page
 
 
-def test_a_choice_is_read_whatever_its_case_and_spacing():
+def test_a_rightly_rounded_answer_is_correct_but_a_count_must_be_exact():
     @exercise("think.")
-    def check(answer):
-        expect_choice(answer, "mixed_one_suit", {"pure": "That is rarer."})
+    def check(answer, right):
+        expect_number(answer, right)
         return ""
 
-    assert check(" Mixed One-Suit ")
-    assert "rarer" in check("PURE").remark and "one of: mixed" in check("other").remark
+    assert check(1.3, 1.2731) and check(1.27, 1.2731)
+    assert not (check(1.2, 1.2731) or check(1, 1.2731) or check(1000, 1024))

@@ -31,12 +31,15 @@ def test_a_second_run_changes_no_byte(tmp_path, capsys):
     assert some or first["README.md"] == (COMMITTED / "README.md").read_bytes()
 
 
-@pytest.mark.parametrize(("form", "start"), [("svg", b"<?xml"), (" PDF", b"%PDF")])
+@pytest.mark.parametrize(
+    ("form", "start"), [("svg", b"<?xml"), (" PDF", b"%PDF"), ("csv", b"\xef\xbb\xbftier,Mul")]
+)
 def test_one_figure_in_another_format(tmp_path, capsys, form, start):
     for _ in range(2):
         assert main(["figures", ONE.upper(), "--format", form, "--folder", str(tmp_path)]) == 0
     (content,) = contents(tmp_path).values()
     assert content.startswith(start)
+    assert b"/Type3" not in content and (b"/FontFile2" in content) == (start == b"%PDF")
     assert "(unchanged)" in capsys.readouterr().out
 
 

@@ -44,9 +44,8 @@ def test_a_position_is_clicked_or_typed():
     controls["West_riichi"].value = 0
     assert "a fifth 9m" in explorer.status.value  # a later click outranks the text, which stays
     assert controls["typed"].value == str(seen)
-    for seat in "East", "South", "West", "North":
-        controls[f"{seat}_river"].value = ""
-    controls["hand"].value, controls["offer"].value = "12367m55p1345s77z", "7z"
+    controls["West_riichi"].value, controls["West_river"].value = 8, "9s 1z 8p 2z 1p 5z 2m 6z"
+    controls["hand"].value, controls["offerer"].value = "22367m55p1345s77z", "East"
     assert "pung, then" in explorer.out.value
 
 
@@ -65,29 +64,28 @@ def test_a_seat_in_riichi_is_asked_for_a_control_that_is_there():
     assert "Discard 4m" in explorer.out.value
 
 
-def test_the_quiz_keeps_its_answer_until_asked():
-    quiz = folding.quiz(3)
-    seen, waits = folding.question(3)
-    assert set(waits) == set(seen.riichi) != set() and all(waits.values())
-    assert "waiting on" not in quiz.out.value
-    ranked = advise(seen).frame.index
-    quiz.controls["discard"].value = ranked[0]
-    assert "The model agrees" in quiz.out.value
-    quiz.controls["discard"].value = ranked[-1]
-    assert "better" in quiz.out.value
-    quiz.children[0].children[-1].click()
-    assert (quiz.controls["number"].value, quiz.controls["discard"].value) == (4, "")
-    assert "Which tile" in quiz.out.value
+def test_the_editor_forgets_earlier_clicks():
+    assert_explores(editor)
 
 
-@pytest.mark.parametrize("make", [editor, lambda: folding.quiz(3)], ids=["editor", "quiz"])
-def test_the_explorers_forget_earlier_clicks(make):
-    assert_explores(make)
+def test_a_claimed_tile_is_marked_in_its_river_and_a_used_up_tile_is_dimmed():
+    controls = (explorer := editor()).controls
+    controls["West_river"].value = "9s 1z 8p 2z 1p 3z^ 2m 6z"
+    controls["North_melds"].value = "[333z]"
+    assert not controls["West_river"].problem
+    controls["West_river"].remove(0)
+    assert controls["West_river"].value == "1z 8p 2z 1p 3z^ 2m 6z"
+    assert "1z" in explorer.controls["hand"].elsewhere
+    controls["South_river"].value = "1z"
+    assert "1z" not in controls["hand"].shown["free"]["tile"]
 
 
 def test_the_checks():
-    wrongs = [(8.5, "percentage"), (832 / 3900, "free"), (1332 / 3900, "−500")]
-    assert_checks(folding.check_break_even, [0.085], wrongs)
+    def by_outs(outs):
+        return 400 * outs - 2000
+
+    wrongs = [((by_outs, -1000, 2), "still better")]
+    assert_checks(folding.check_least_outs, [(by_outs, -1000, 3)], wrongs)
 
     def push(prize):
         return prize / 2 - 2000

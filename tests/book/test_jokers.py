@@ -17,17 +17,13 @@ def test_the_explorer_keeps_nothing_from_earlier_clicks():
 
 
 def test_the_checks(tmp_path):
+    counts = card().counts().loc["Weathervane"]
+    assert_checks(show.check_ways, [lambda _, n: counts[n]], [(lambda *_: counts[0], "low")])
     assert_checks(
-        show.check_dealt,
-        [0.5198],
-        [
-            (52, "percentage"),
-            (13 * 8 / 152, "mean"),
-            (0.48, "none"),
-            (1 - (18 / 19) ** 13, "fewer"),
-        ],
+        show.check_idle,
+        [lambda tiles, _: max(tiles.count("J") - 4 + tiles.count("2m"), 0)],
+        [(lambda tiles, _: tiles.count("J"), "it gave 3")],
     )
-    assert_checks(show.check_weathervane, [4 * 4 * 6 * 4 * 4], [(23, "Multiply"), (1535, "low")])
     (tmp_path / "own.toml").write_text('[lines]\nmine = "NEWS 123456789a F"')
     assert_checks(
         show.check_line, [card(tmp_path / "own.toml")], [(card(), "raise"), ("FF", "card(path)")]
@@ -43,6 +39,11 @@ def test_a_quint_and_a_name_with_dollars_are_drawn(tmp_path):
 def test_an_american_players_words_are_read_and_drawn():
     words = "2234 Craks, 45 dot 77bam East flower flower joker joker"
     assert card().distances(words).equals(card().distances("2234m 45p 77s 1z FF JJ"))
+    for words, tiles in {
+        "2234 crak 45 dot 77 bamboo east 2 flowers 2 jokers": "2234m 45p 77s 1z FF JJ",
+        "2234 characters 45 circles 77 bams Red Dragon 2 west winds 2 jokers": "2234m45p77s733z JJ",
+    }.items():
+        assert card().distances(words).equals(card().distances(tiles))
     texts = [
         text.get_text() for text in show.plot_hand(card(), "2234m 45p 77s G FF JJ").axes[0].texts
     ]

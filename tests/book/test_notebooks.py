@@ -1,4 +1,4 @@
-"""Every notebook runs from the top with its exercises untouched, and then with their solutions."""
+"""Every notebook runs from the top, each exercise first untouched and then with its solution."""
 
 import re
 from decimal import Decimal
@@ -9,7 +9,8 @@ import pytest
 
 from mjlab.cli.book.notebooks import execute
 
-NOTEBOOKS = sorted((Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
+BOOK = Path(__file__).parents[2] / "notebooks"
+NOTEBOOKS = sorted([*BOOK.glob("*.ipynb"), *BOOK.glob("lessons/*.ipynb")])
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 
 
@@ -32,23 +33,24 @@ def texts(cells):
 @each_notebook
 def test_runs_and_its_solutions_pass(path, tmp_path):
     notebook = nbformat.read(path, 4)
-    saved = [numbers(texts([cell])) for cell in notebook.cells]
-    solutions = [
-        nbformat.v4.new_code_cell(re.search(r"```python\n(.*?)```", cell.source, re.S)[1])
-        for cell in tagged(notebook, "solution")
-    ]
-    own = len(notebook.cells)
-    notebook.cells += solutions
+    own, solutions = notebook.cells, []
+    saved, notebook.cells = [numbers(texts([cell])) for cell in own], []
+    for cell in own:  # in place, so that an answer which spoils a later cell is seen
+        notebook.cells.append(cell)
+        if "solution" in cell.metadata.get("tags", []):
+            code = re.search(r"```python\n(.*?)```", cell.source, re.S)[1]
+            solutions.append(nbformat.v4.new_code_cell(code))
+            notebook.cells.append(solutions[-1])
     execute(notebook, tmp_path)
 
     exercises = tagged(notebook, "exercise")
-    assert len(exercises) == len(solutions) >= 3
+    assert len(exercises) == len(solutions) >= (3 if path.parent == BOOK else 1)
     assert [verdict(cell)[:10] for cell in exercises] == ["Not tried."] * len(exercises)
-    for cell in notebook.cells[own:]:
+    for cell in solutions:
         assert verdict(cell).startswith("Correct."), cell.source
     assert not [o.text for o in outputs(notebook.cells) if o.get("name") == "stderr"]
     # The prose quotes the saved outputs, so they must be what the code gives today.
-    for cell, before in zip(notebook.cells, saved):
+    for cell, before in zip(own, saved):
         now, fitted = numbers(texts([cell])), "fitted" in cell.metadata.get("tags", [])
         assert len(now) == len(before), cell.source
         for new, old in zip(now, before):
@@ -86,7 +88,7 @@ def test_is_saved_fit_to_read(path):
     notebook, text = nbformat.read(path, 4), path.read_text(encoding="utf-8")
     shown = [output.get("data", {}) for output in outputs(notebook.cells)]
     assert any("image/png" in data for data in shown)
-    assert any("to use the explorer" in data.get("text/plain", "") for data in shown)
+    assert any("Run this cell in JupyterLab" in data.get("text/plain", "") for data in shown)
     assert all("<details>" in cell.source for cell in tagged(notebook, "solution"))
     # A student's copy has no solutions, so whatever they need is imported above them.
     assert not any(

@@ -51,3 +51,10 @@ def test_the_check_of_extra_risk(mine):
 
     wrongs = [((mine, lambda one: -extra(one)), "other way")]
     assert_checks(own_games.check_extra_risk, [(mine, extra)], wrongs)
+
+
+def test_a_wrong_path_gets_one_line(tmp_path):
+    with pytest.raises(ValueError) as caught:
+        own_games.open_review(str(tmp_path / "nowhere"), None)
+    (line,) = caught.value._render_traceback_()
+    assert "nowhere" in line
