@@ -8,12 +8,12 @@ NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
 # The server's root is the whole clone, so that the notebooks' links to the docs open.
 LAB := --ServerApp.root_dir=. --LabApp.default_url=/lab/tree/notebooks
 
-.PHONY: lab test lint notebooks figures bench budgets rulebase machines verify
+.PHONY: lab test lint notebooks figures explorers bench budgets rulebase machines verify
 # Benchmarks need the machine to themselves, and two installs must not share the environment.
 .NOTPARALLEL:
 
 lab: $(VENV)/.base
-	$(BIN)/python -m jupyterlab $(LAB) $(if $(filter 0,$(shell id -u)),--allow-root) $(ARGS)
+	$(BIN)/python -m mjlab.cli.book.serving $(LAB) $(ARGS)
 
 # The kernels are compiled first, once, rather than by each of pytest's workers.
 test: $(VENV)/.test
@@ -28,11 +28,15 @@ lint: $(VENV)/.dev
 
 # To run only some: make notebooks ARGS=notebooks/07-*.ipynb
 notebooks: $(VENV)/.base
-	$(BIN)/python -m mjlab.cli.book.notebooks $(or $(ARGS),notebooks/[0-9][0-9]-*.ipynb)
+	$(BIN)/python -m mjlab.cli.book.notebooks $(or $(ARGS),notebooks/[0-9][0-9]-*.ipynb notebooks/lessons/*.ipynb)
 
 figures: $(VENV)/.base
 	$(BIN)/python -m mjlab figures
 	$(BIN)/python -m mjlab.cli.book.catalogue
+
+# The pictures that stand for the explorers on the site. It needs Chromium.
+explorers: $(VENV)/.test
+	$(BIN)/python tests/explorer_pictures.py $(ARGS)
 
 # One missed target does not hide the other benchmarks' figures.
 bench: $(VENV)/.dev
@@ -42,6 +46,7 @@ bench: $(VENV)/.dev
 
 budgets: $(VENV)/.base
 	$(BIN)/python benchmarks/slow/notebooks.py $(ARGS)
+	$(if $(ARGS),,$(BIN)/python benchmarks/slow/first_deal.py)
 
 # Prints how our players fare against an outside program, and stores nothing.
 rulebase: $(VENV)/.base
@@ -49,7 +54,8 @@ rulebase: $(VENV)/.base
 	$(VENV)/mjai/bin/python -m pip install --disable-pip-version-check mjai==0.2.1
 	$(BIN)/python benchmarks/slow/rulebase.py $(VENV)/mjai/bin/python
 
-# Each of these compiles everything again, as another machine or another numba would.
+# Each of these compiles everything again, as another machine or another numba would; or, as root,
+# starts the shared server.
 machines: $(VENV)/.test
 	$(BIN)/python -m pytest -n 2 tests/machines/slow_*.py
 

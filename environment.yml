@@ -18,7 +18,6 @@ dependencies:
   - pandas>=2.2.2
   - pillow>=10.0
   - platformdirs>=4.0
-  - pygments>=2.15
   - scipy>=1.13
   - tqdm>=4.66
   - pip

@@ -15,7 +15,13 @@ ROOT = Path(__file__).parents[1]
 PAGES = [path for path in ROOT.glob("docs/*.md") if path.stem != "development"]
 DOCS = "\n".join(path.read_text("utf-8") for path in PAGES)
 CODE_IN_DOCS = " ".join(re.findall(r"```.*?```|`[^`\n]+`", DOCS, re.S))
-BOOK = sorted([*ROOT.glob("notebooks/mjbook/**/*.py"), *ROOT.glob("notebooks/[0-9]*.ipynb")])
+BOOK = sorted(
+    [
+        *ROOT.glob("notebooks/mjbook/**/*.py"),
+        *ROOT.glob("notebooks/*.ipynb"),
+        *ROOT.glob("notebooks/lessons/*.ipynb"),
+    ]
+)
 
 
 def tree_of(path):

@@ -14,6 +14,7 @@ import urllib.request
 import zipfile
 from pathlib import Path
 
+import psutil
 import pytest
 from packaging.metadata import Metadata
 from sizes import full_only
@@ -99,12 +100,14 @@ def test_the_wheel_holds_the_package_and_the_book_and_no_more(wheel):
         for path in ROOT.glob("notebooks/mjbook/**/*")
         if path.is_file()
     )
+    beside = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("docs/tiles/*")]
+    beside += [*ROOT.glob("notebooks/lessons/[!.]*"), *ROOT.glob("notebooks/explorers/*")]
     litter = {"__pycache__", ".ipynb_checkpoints"}
     assert names == {
         *(path.as_posix() for path in package if litter.isdisjoint(path.parts)),
         *(path.as_posix() for path in book if litter.isdisjoint(path.parts)),
         *(f"mjlab/book/notebooks/{name}" for name in NOTEBOOKS),
-        *(f"mjlab/book/docs/{path.name}" for path in ROOT.glob("docs/*.md")),
+        *(f"mjlab/book/{path.relative_to(ROOT).as_posix()}" for path in beside),
     }
 
 
@@ -127,7 +130,7 @@ def test_the_doctor_finds_all_well(mjlab, user):
 
 
 @full_only
-def test_jupyterlab_serves_the_notebooks(mjlab, user, tmp_path):
+def test_jupyterlab_serves_the_notebooks_and_compiles_until_it_ends(mjlab, user, tmp_path):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
@@ -151,13 +154,22 @@ def test_jupyterlab_serves_the_notebooks(mjlab, user, tmp_path):
             pytest.fail(said)
         assert "anywidget" in get("lab")
         listed = sorted(entry["name"] for entry in json.loads(get("api/contents"))["content"])
-        assert listed == [*NOTEBOOKS, "docs"]
+        assert listed == [*NOTEBOOKS, "docs", "lessons"]
         served = json.loads(get(f"api/contents/{NOTEBOOKS[0]}"))
         assert served["writable"] and served["content"]["cells"][0]["source"].startswith("# ")
         assert (user["cwd"] / "我的 notebooks" / NOTEBOOKS[0]).is_file()
+        (compiler,) = (
+            one for one in psutil.Process(process.pid).children() if "warm" in str(one.cmdline())
+        )
     finally:
-        process.terminate()
+        process.kill()  # the compiler must end even so
         process.wait(60)
+    for _ in range(300):
+        if not compiler.is_running() or compiler.status() == psutil.STATUS_ZOMBIE:
+            return
+        time.sleep(0.1)
+    compiler.kill()
+    pytest.fail("the compiler outlived JupyterLab")
 
 
 @pytest.mark.parametrize(("machine", "allowed"), [("x86_64", False), ("arm64", True)])

@@ -20,6 +20,7 @@ from mjlab.cli import (
     export,
     figures,
     lab,
+    lessons,
     play,
     rebalance,
     review,
@@ -41,6 +42,7 @@ COMMANDS = (
     study,
     figures,
     export,
+    lessons,
 )
 STOPPED = 130  # the shell's status for Ctrl-C
 

@@ -31,7 +31,7 @@ ABOUT = "check the installation, and compile every kernel ahead of time"
 REINSTALL = "install mjlab again, as the README shows"
 ROOM = 100_000_000  # bytes that the cache may need
 _MODULES = {"fonttools": "fontTools", "pillow": "PIL"}
-_EXTRAS = {"cluster": "distributed"}
+_EXTRAS = {"cluster": "distributed", "site": "myst_nb", "hub": "jupyterhub"}
 
 
 class Ailment(Exception):

@@ -4,9 +4,11 @@ import argparse
 from pathlib import Path
 
 from mjlab.cli.book.handouts import hand_out
+from mjlab.cli.book.site import pages
 from mjlab.cli.lab import report
+from mjlab.runs.files import check_folder
 
-ABOUT = "write the notebooks and docs as HTML, to read offline"
+ABOUT = "build the book and its manual as a site, which opens from disk"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,7 +18,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from mjlab.cli.book.pages import pages  # matplotlib is slow to import
-
-    written = report(hand_out(args.folder, pages(args.student)), args.student)
-    print(f"{written} pages. Open {Path(args.folder, 'index.html')} in a browser.")
+    check_folder(args.folder)
+    report(hand_out(args.folder, pages(args.student)), args.student)
+    print(f"Open {Path(args.folder, 'index.html')} in a browser.")

@@ -14,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("names", nargs="*", metavar="NAME", help="a figure, or a chapter's number (default: all)")
     add("--list", action="store_true", help="print their names, and draw nothing")
-    formats = "png", "svg", "pdf"
+    formats = "png", "svg", "pdf", "csv"
     add("--format", default="png", type=lambda text: text.strip(" .").lower(), choices=formats)
     add("--folder", default="figures", help="where to (default: figures)")
     add("--full", action="store_true", help="compute again the stored results that they show")

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from mjlab.cli.book.handouts import hand_out, handouts, is_students, notebooks
+from mjlab.cli.book.serving import serve
 from mjlab.runs.inputs import whole_number
 
 ABOUT = "copy the notebooks to a folder and open JupyterLab there"
@@ -42,14 +43,10 @@ def run(args: argparse.Namespace) -> None:
     options = [*OFFLINE, "--no-browser"] if args.no_browser else [*OFFLINE]
     if args.port is not None:
         options.append(f"--port={whole_number(args.port, 'the port', 1, 65535)}")
-    if hasattr(os, "geteuid") and os.geteuid() == 0:  # as in a container
-        options.append("--allow-root")
     student = is_students(folder) if args.student is None else args.student
     report(hand_out(folder, handouts(student)), student)
     print(f"The notebooks are in {folder}. Begin with {next(iter(notebooks()))}.ipynb.")
     print("Whenever you open one, choose Run > Run All Cells to start its explorers.", flush=True)
     if not args.copy_only:
-        from jupyterlab.labapp import LabApp  # slow to import
-
         os.chdir(folder)
-        LabApp.launch_instance([*options, f"--ServerApp.root_dir={Path.cwd()}"])
+        serve([*options, f"--ServerApp.root_dir={Path.cwd()}"])

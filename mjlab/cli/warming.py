@@ -1,5 +1,7 @@
 """Small jobs that between them compile every kernel and fill every table that is kept."""
 
+import os
+import threading
 from collections.abc import Callable
 
 import numpy as np
@@ -38,6 +40,16 @@ def _hands() -> None:
     shanten(counts), distance(tables(), counts[0], 4, STANDARD)
 
 
+def _first_hand() -> None:
+    from mjlab.show.sit_down import DEAL, HINT, sit_down  # matplotlib is slow to import
+
+    seat = sit_down("zung_jung", opponents="fast", seed=0)
+    seat.press(DEAL)
+    while seat.sitting and (seen := seat.sitting.seen):
+        seat.press(HINT)
+        seat.press(seen.options[0])
+
+
 def _advice() -> None:
     game = play("riichi", "fast", 1, record=True).games[0]
     seen = position_at(game, 9)
@@ -50,10 +62,13 @@ def _advice() -> None:
     beliefs(model_for(game.rules), observe([game])), declarations("riichi", 20)
 
 
+# In the order in which a reader of the book needs them.
 WARM_UPS: dict[str, Callable[[], object]] = {
-    "Kong and pung chances": lambda: (simulate_chances(1), simulate_chances(1, kinds=27), walls(1)),
     "Shanten": _hands,
     "Scoring": lambda: score(_READY, "1s", "riichi"),
+    "A first hand": _first_hand,
+    "Kong and pung chances": lambda: (simulate_chances(1), simulate_chances(1, kinds=27), walls(1)),
+    "The table": lambda: play("riichi", ["balanced", "fast", "fast", "random"], 1),
     "The census": lambda: (count("all_triplets"), examples("all_triplets")),
     "Offers": lambda: offers("thirteen_orphans", shapes="thirteen_orphans", seed=1),
     "Audits of the rule sets": lambda: [
@@ -61,10 +76,23 @@ WARM_UPS: dict[str, Callable[[], object]] = {
         for rules in SHIPPED
         if ruleset(rules).settings["sets"] == 4
     ],
-    "The table": lambda: play("riichi", ["fast", "fast", "fast", "random"], 1),
     "Players' aims": lambda: [play(rules, "balanced", 1) for rules in SHIPPED],
     "Advice and danger": _advice,
     "Equilibria": lambda: solve(Miniature(ranks=3), within=1),
     "Search": lambda: play("riichi", player("search", worlds=1), 1),
     "Training": lambda: train("riichi", 1, start="learned"),
 }
+
+
+def warm_in_background() -> None:
+    """For a process of its own, which ends at once when its standard input closes."""
+
+    def end_with_input() -> None:
+        os.read(0, 1)
+        os._exit(0)  # the cache's files are written whole, so this loses only the kernel in hand
+
+    threading.Thread(target=end_with_input, daemon=True).start()
+    if hasattr(os, "nice"):
+        os.nice(10)
+    for work in WARM_UPS.values():
+        work()

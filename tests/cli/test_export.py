@@ -1,14 +1,15 @@
-import base64
 import json
 import re
 from html.parser import HTMLParser
 from pathlib import Path
+from urllib.parse import unquote
 
 import pytest
+from lab import CHROMIUM
+from playwright.sync_api import expect, sync_playwright
+from sizes import full_only
 
 from mjlab.cli import main
-from mjlab.cli.book import handouts
-from mjlab.cli.book.pages import pages
 
 ROOT = Path(__file__).parents[2]
 NOTEBOOKS = {
@@ -32,11 +33,6 @@ class Page(HTMLParser):
     def every(self, name):
         return [attributes[name] for _, attributes in self.tags if name in attributes]
 
-    def images(self, formulas):
-        return [
-            a for tag, a in self.tags if tag == "img" and (a.get("class") == "formula") == formulas
-        ]
-
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
@@ -50,95 +46,76 @@ def site(folder):
     return {path: Page(path.read_text(encoding="utf-8")) for path in folder.rglob("*.html")}
 
 
-def test_the_index_leads_to_every_notebook_and_doc(folder, site):
-    links, count = site[folder / "index.html"].every("href"), len(NOTEBOOKS)
-    assert links[:count] == [f"{name}.html" for name in sorted(NOTEBOOKS)]
-    assert set(links[count:]) == {f"docs/{path.stem}.html" for path in ROOT.glob("docs/*.md")}
+def test_the_front_page_has_the_findings_and_leads_to_everything_in_order(folder, site):
+    front = site[folder / "index.html"]
+    links = list(dict.fromkeys(link for link in front.every("href") if link.endswith(".html")))
+    assert [link for link in links if link[0].isdigit()] == [f"{n}.html" for n in sorted(NOTEBOOKS)]
+    assert {f"docs/{path.stem}.html" for path in ROOT.glob("docs/*.md")} <= set(links)
+    assert all(word in front.text for word in ("Findings", "Chance", "Price", "Choice"))
+    assert any(source.endswith(".png") for source in front.every("src"))
 
 
-def test_every_relative_link_finds_its_page_and_heading(site):
-    links = [(path, to) for path, page in site.items() for to in page.every("href")]
-    broken = []
-    for path, link in (pair for pair in links if "://" not in pair[1]):
-        name, _, anchor = link.partition("#")
-        target = site.get((path.parent / name).resolve() if name else path)
-        if not target or (anchor and anchor not in target.every("id")):
-            broken.append((path.name, link))
-    assert len(links) > 100 and not broken, broken
+def test_no_link_is_dead_and_nothing_comes_from_outside(site):
+    broken, count = [], 0
+    for path, page in site.items():
+        if "_static" in path.parts:  # the theme's templates
+            continue
+        fetched = page.every("src") + [a["href"] for tag, a in page.tags if tag == "link"]
+        assert not [source for source in fetched if re.match(r"(https?:)?//", source)]
+        assert "xref myst" not in page.source  # a link that Sphinx could not follow
+        for link in page.every("href") + page.every("src"):
+            if re.match(r"\w+:", link):
+                continue
+            name, _, anchor = unquote(link).partition("#")
+            target, count = (
+                (path.parent / name.split("?")[0]).resolve() if name else path,
+                count + 1,
+            )
+            if not target.is_file() or (anchor and anchor not in site[target].every("id")):
+                broken.append((path.name, link))
+    assert count > 1000 and not broken, broken
 
 
-def test_no_page_runs_or_fetches_anything(site):
-    for page in site.values():
-        for tag, attributes in page.tags:
-            assert tag not in ("script", "link", "iframe", "object", "embed", "base")
-            assert not any(name.startswith(("on", "srcset")) for name in attributes)
-        assert all(source.startswith("data:image/") for source in page.every("src"))
-        assert not re.search(r"@import|url\((?!.?data:)", page.source)
-
-
-def test_all_the_code_is_there_and_every_figure_has_words(folder, site):
+def test_a_chapter_has_its_code_solutions_explorers_and_download(folder, site):
     for name, cells in NOTEBOOKS.items():
         page, code = site[folder / f"{name}.html"], [c for c in cells if c["cell_type"] == "code"]
         assert all("".join(cell["source"]) in page.text for cell in code)
-        drawn = sum("image/png" in one.get("data", {}) for cell in code for one in cell["outputs"])
-        figures = [a for a in page.images(False) if a["src"].startswith("data:image/png")]
-        assert len(figures) >= drawn > 0
-        assert all(len(a["alt"].split()) > 3 and "<" not in a["alt"][0] for a in figures)
-        assert all("alt" in attributes for attributes in page.images(False))
+        assert page.source.count("<summary>Solution") == str(cells).count("<summary>Solution") > 0
+        explorers = str(cells).count("to use the explorer")
+        assert page.every("alt").count("The explorer, as it opens") == explorers > 0
+        assert "Not tried" not in page.text and f"_sources/{name}.ipynb" in page.every("href")
+        download = json.loads((folder / "_sources" / f"{name}.ipynb").read_bytes())["cells"]
+        assert [cell.get("outputs") for cell in download] == [cell.get("outputs") for cell in cells]
 
 
-def test_every_formula_is_drawn_and_keeps_its_tex(folder, site):
-    found = 0
-    for name, cells in NOTEBOOKS.items():
-        prose = "".join("".join(c["source"]) for c in cells if c["cell_type"] == "markdown")
-        formulas = site[folder / f"{name}.html"].images(True)
-        assert [a["alt"] for a in formulas] == re.findall(r"\$+([^$]+)\$+", prose)
-        assert all(b"<use" in base64.b64decode(a["src"].split(",")[1]) for a in formulas)
-        found += len(formulas)
-    assert found
+@pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
+def test_from_disk_it_sets_formulas_and_searches_and_asks_for_nothing(folder):
+    with sync_playwright() as playwright:
+        page, outside = playwright.chromium.launch(executable_path=CHROMIUM).new_page(), []
+        page.route(
+            re.compile("^http"), lambda route: (outside.append(route.request), route.abort())
+        )
+        page.goto((folder / "05-add-or-multiply.html").as_uri())
+        expect(page.locator("mjx-container").first).to_be_visible(timeout=60_000)
+        page.goto(f"{(folder / 'search.html').as_uri()}?q=furiten")
+        found = page.locator("#search-results").get_by_text("Reading a river").first
+        expect(found).to_be_visible(timeout=60_000)
+    assert not outside
 
 
-def test_code_and_what_it_prints_stay_text(monkeypatch):
-    cells = [
-        {"cell_type": "markdown", "source": "# A & B"},
-        {
-            "cell_type": "code",
-            "metadata": {},
-            "source": "'<u>in'",
-            "outputs": [{"text": ["<u>out"]}],
-        },
-    ]
-    monkeypatch.setattr(handouts, "notebooks", lambda: {"00-a": {"cells": cells}})
-    monkeypatch.setattr(handouts, "docs", dict)
-    page = Page(pages()["00-a.html"].decode())
-    assert all(words in page.text for words in ("A & B", "<u>in", "<u>out"))
+@full_only
+def test_a_students_site_loses_the_solutions_and_keeps_a_changed_page(tmp_path, capfd):
+    assert main(["export", str(tmp_path)]) == 0
+    (tmp_path / "index.html").write_text("mine")
+    assert main(["export", str(tmp_path), "--student"]) == 0
+    said = capfd.readouterr()
+    assert said.out.count("Kept your own") == 1 and not said.err
+    assert (tmp_path / "index.html").read_text() == "mine"
+    files = [*tmp_path.glob("*.html"), *tmp_path.glob("_sources/*.ipynb")]
+    assert not [path for path in files if b"<summary>Solution" in path.read_bytes()]
 
 
-def test_a_second_export_changes_nothing_and_keeps_a_changed_page(folder, site, capsys):
-    (folder / "index.html").write_text("mine")
-    before = {path: path.stat().st_mtime_ns for path in site}
-    assert main(["export", str(folder)]) == 0
-    assert {path: path.stat().st_mtime_ns for path in site} == before
-    assert capsys.readouterr().out.count("Kept your own") == 1
-
-
-def test_a_bar_in_a_table_stands_alone(folder):
-    page = (folder / "docs" / "patterns.html").read_text(encoding="utf-8")
-    assert "|" in page and "\\|" not in page
-
-
-def test_students_get_pages_without_solutions(tmp_path, monkeypatch):
-    cells = [
-        {"cell_type": "markdown", "metadata": {"tags": tags}, "source": text}
-        for text, tags in [
-            ("# A", []),
-            ("The question", ["exercise"]),
-            ("The answer", ["solution"]),
-        ]
-    ]
-    monkeypatch.setattr(handouts, "notebooks", lambda: {"00-a": {"cells": cells}})
-    monkeypatch.setattr(handouts, "docs", dict)
-    for options in [], ["--student"]:
-        assert main(["export", str(tmp_path), *options]) == 0
-        page = (tmp_path / "00-a.html").read_text(encoding="utf-8")
-        assert "The question" in page and ("The answer" in page) == (not options)
+def test_without_the_extra_it_says_what_to_install(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
+    assert main(["export", str(tmp_path / "site")]) == 2
+    assert "myst_nb" in capsys.readouterr().err and not (tmp_path / "site").exists()

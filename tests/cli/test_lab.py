@@ -64,7 +64,7 @@ def test_every_relative_link_leads_to_a_handout(full):
         if "://" not in link
     ]
     assert len(links) > 50
-    assert not [(path.name, to) for path, to in links if (path.parent / to).resolve() not in texts]
+    assert not [(path.name, to) for path, to in links if not (path.parent / to).is_file()]
 
 
 def test_students_get_the_exercises_without_solutions_or_outputs(tmp_path):
@@ -156,9 +156,11 @@ def test_an_earlier_editions_files_are_retired_unless_they_were_changed(tmp_path
 
 
 def test_the_notebooks_and_their_export_can_share_a_folder(tmp_path):
-    for name in "a.ipynb", "a.html", "b.ipynb":
+    for name in "a.ipynb", "_sources/a.ipynb", "sheet.html", "b.ipynb":
         list(hand_out(tmp_path, {name: b"text"}))
-    assert {path.name for path in tmp_path.iterdir()} == {LEDGER, "a.html", "b.ipynb"}
+    found = {path.name for path in tmp_path.rglob("*.*")}
+    assert found == {LEDGER, "a.ipynb", "sheet.html", "b.ipynb"}
+    assert not (tmp_path / "a.ipynb").exists()
 
 
 def test_a_ledger_retires_nothing_outside_its_folder(tmp_path):

@@ -10,7 +10,7 @@ from mjlab.runs import files
 _HEAD = """# Catalogue of patterns
 
 Use a name from the first column wherever a pattern is asked for. To define your own, see
-[patterns](patterns.md). Sets that stand apart are melds.
+[patterns](hands.md#patterns). Sets that stand apart are melds.
 
 | Pattern | What it is | Example |
 |---|---|---|

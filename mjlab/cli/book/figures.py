@@ -9,7 +9,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from mjlab.cli.book.handouts import notebooks, title
+import pandas as pd
+
+from mjlab.cli.book.handouts import figure_name, notebooks, title
 from mjlab.runs import files
 from mjlab.runs.inputs import plain, unknown
 from mjlab.show.style import SIGNATURE, Picture
@@ -19,17 +21,14 @@ _SIGNED: dict[str, tuple[dict[str, Any], str]] = {
     "png": ({"Software": SIGNATURE}, f"Software\0{SIGNATURE}"),
     "svg": ({"Creator": SIGNATURE, "Date": None}, f"<dc:title>{SIGNATURE}</dc:title>"),
     "pdf": ({"Creator": SIGNATURE, "CreationDate": None}, f"/Creator ({SIGNATURE})"),
+    "csv": ({}, "format_version,mjlab_version"),
 }
+CSV_VERSION = 1
 _GALLERY_MARK = "<!-- Written by `mjlab figures`. -->"
 
 
-def _name_of(chapter: str, cell: dict[str, Any]) -> str | None:
-    tags = cell["metadata"].get("tags", [])
-    return next((f"{chapter[:2]}-{tag[7:]}" for tag in tags if tag.startswith("figure:")), None)
-
-
 def all_figures() -> list[str]:
-    names = (_name_of(stem, cell) for stem, one in notebooks().items() for cell in one["cells"])
+    names = (figure_name(stem, cell) for stem, one in notebooks().items() for cell in one["cells"])
     return [name for name in names if name]
 
 
@@ -37,7 +36,7 @@ def draw(names: list[str]) -> Iterator[tuple[str, Picture]]:
     """Run each chapter as far as the last of these figures in it."""
     for stem, notebook in notebooks().items():
         cells = [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
-        wanted = [n for n, cell in enumerate(cells, 1) if _name_of(stem, cell) in names]
+        wanted = [n for n, cell in enumerate(cells, 1) if figure_name(stem, cell) in names]
         scope, drawn = dict[str, Any](), []
         # A chapter may print, and may save a file where it is run.
         with (
@@ -47,7 +46,7 @@ def draw(names: list[str]) -> Iterator[tuple[str, Picture]]:
         ):
             for cell in cells[: max(wanted, default=0)]:
                 output = _run("".join(cell["source"]), stem, scope)
-                if (name := _name_of(stem, cell)) and name in names:
+                if (name := figure_name(stem, cell)) and name in names:
                     drawn.append((name, output))
         yield from drawn
 
@@ -75,7 +74,7 @@ def chosen(wanted: Iterable[str]) -> list[str]:
 
 
 def _gallery(captions: dict[str, str]) -> str:
-    how = "`mjlab figures NAME` rebuilds one: see [Commands](../docs/commands.md#mjlab-figures)."
+    how = "`mjlab figures NAME` rebuilds one: see [Figures](../docs/figures.md)."
     parts = [_GALLERY_MARK, "# Figures", how]
     for stem, notebook in notebooks().items():
         parts.append(f"## [{stem[:2]} {title(notebook)}](../notebooks/{stem}.ipynb)")
@@ -83,6 +82,16 @@ def _gallery(captions: dict[str, str]) -> str:
             caption = re.sub(r"[\[\]*_<]", r"\\\g<0>", captions[name])
             parts += [f"![{caption}]({name}.png)", f"`{name}`. {caption}"]
     return "\n\n".join(parts) + "\n"
+
+
+def _content(picture: Picture, form: str) -> bytes:
+    if form == "csv":
+        numbers: Any = picture.numbers
+        unlabelled = isinstance(numbers.index, pd.RangeIndex) and not numbers.index.name
+        return files.to_csv(numbers.reset_index(drop=unlabelled), CSV_VERSION).encode()
+    image = io.BytesIO()
+    picture.savefig(image, format=form, dpi=130, metadata=_SIGNED[form][0])
+    return image.getvalue()
 
 
 def _keep(path: Path, content: bytes) -> str:
@@ -96,7 +105,7 @@ def rebuild(folder: files.Where, names: list[str], form: str = "png") -> Iterato
 
     A whole set of PNG files gets a gallery too.
     """
-    folder, (metadata, mark) = files.check_folder(folder), _SIGNED[form]
+    folder, mark = files.check_folder(folder), _SIGNED[form][1]
     paths, captions = {name: folder / f"{name}.{form}" for name in names}, {}
     marks, gallery = dict.fromkeys(paths.values(), mark), folder / "README.md"
     if form == "png" and len(names) == len(all_figures()):
@@ -106,9 +115,7 @@ def rebuild(folder: files.Where, names: list[str], form: str = "png") -> Iterato
             raise ValueError(f"{path} was not made by mjlab: move it, or choose another --folder")
     folder.mkdir(parents=True, exist_ok=True)
     for number, (name, picture) in enumerate(draw(names), 1):
-        image = io.BytesIO()
-        picture.savefig(image, format=form, dpi=130, metadata=metadata)
         captions[name] = picture.alt
-        yield f"[{number}/{len(paths)}] {_keep(paths[name], image.getvalue())}"
+        yield f"[{number}/{len(paths)}] {_keep(paths[name], _content(picture, form))}"
     if gallery in marks:
         yield _keep(gallery, _gallery(captions).encode())

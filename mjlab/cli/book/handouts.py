@@ -1,5 +1,6 @@
 """Copies of the notebooks and the docs, for someone to work in."""
 
+import base64
 import hashlib
 import json
 import re
@@ -27,6 +28,27 @@ def notebooks() -> dict[str, dict[str, Any]]:
     """Each notebook by its name without the suffix, in order."""
     paths = sorted((BOOK / "notebooks").glob("[0-9][0-9]-*.ipynb"))
     return {path.stem: json.loads(_relinked(path)) for path in paths}
+
+
+def lessons() -> dict[str, dict[str, Any]]:
+    """Each lesson's notebook, by its name without the suffix."""
+    paths = sorted((BOOK / "notebooks" / "lessons").glob("[0-9]-*.ipynb"))
+    return {path.stem: json.loads(files.read_text(path)) for path in paths}
+
+
+def figure_name(chapter: str, cell: dict[str, Any]) -> str | None:
+    tags = cell["metadata"].get("tags", [])
+    return next((f"{chapter[:2]}-{tag[7:]}" for tag in tags if tag.startswith("figure:")), None)
+
+
+def saved_figures() -> dict[str, bytes]:
+    """Each figure as a PNG file, as its chapter was saved with it."""
+    return {
+        name: base64.b64decode("".join(cell["outputs"][-1]["data"]["image/png"]))
+        for chapter, notebook in notebooks().items()
+        for cell in notebook["cells"]
+        if (name := figure_name(chapter, cell))
+    }
 
 
 def docs() -> dict[str, str]:
@@ -60,9 +82,11 @@ def is_students(folder: Path) -> bool:
 
 
 def handouts(student: bool) -> dict[str, bytes]:
-    """The notebooks, with the docs in a folder beside them, by path."""
+    """The notebooks, with the lessons and the docs in folders beside them, by path."""
     texts = {f"docs/{name}.md": text for name, text in docs().items()}
-    for name, notebook in notebooks().items():
+    texts |= {f"docs/tiles/{one.name}": one.read_text() for one in BOOK.glob("docs/tiles/*.svg")}
+    every = notebooks() | {f"lessons/{name}": lesson for name, lesson in lessons().items()}
+    for name, notebook in every.items():
         copy = for_students(notebook) if student else notebook
         texts[f"{name}.ipynb"] = json.dumps(copy, indent=1, ensure_ascii=False) + "\n"
     return {name: text.encode() for name, text in texts.items()}
@@ -94,15 +118,21 @@ def hand_out(folder: files.Where, contents: dict[str, bytes]) -> Iterator[tuple[
             if ours:
                 written[name] = wanted
             yield path, ours
-        # One folder may hold both the notebooks and their export, so each retires only its own.
-        kinds = {Path(name).suffix for name in contents}
+        # Several commands may share one folder, so each retires only its own.
+        commands = set(map(_command_of, contents))
         for name in [name for name in written if name not in contents]:
-            if Path(name).suffix in kinds:
+            if _command_of(name) in commands:
                 _retire(folder, name, written.pop(name))
     finally:
         if written != before:
             text = files.to_json("ledger", VERSION, {"files": written})
             files.write(folder / LEDGER, text, overwrite=True)
+
+
+def _command_of(name: str) -> str:
+    if name.endswith(("-slides.html", "-notes.html", "sheet.html")):
+        return "lessons"
+    return "export" if name.startswith("_") or name.endswith((".html", ".js", ".inv")) else "lab"
 
 
 def _retire(folder: Path, name: str, digest: str) -> None:
