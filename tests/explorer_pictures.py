@@ -16,6 +16,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch, server(Path(scratch)) as url:
         for number in numbers:
             with running(url, number) as page:
+                page.set_viewport_size({"width": 1280, "height": 2600})
                 for count, explorer in enumerate(page.locator(".mj-explorer").all(), 1):
                     for deal in explorer.get_by_role("button", name="Deal a new hand").all():
                         deal.click()

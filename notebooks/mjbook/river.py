@@ -85,7 +85,7 @@ def plot_belief(watched: Watched, *, figure: Figure | None = None) -> Figure:
     result = f"{len(safe)} kinds are safe, and the most dangerous is {chances.idxmax()}"
     numbers = pd.DataFrame({"chance": chances, "suji": chances.index.isin(suji)})
     figure = figure_for(figure, f"{title}. By its river, {result}.", numbers, height=4.4)
-    headline(figure, f"{title}, and {len(safe)} kinds are safe")
+    headline(figure, f"{title}: it cannot win on {len(safe)} of the 34 kinds")
     top, ax, foot = figure.subplots(3, sharex=True, height_ratios=(1.5, 6, 1.1))
 
     places = 3.8 + 1.3 * np.arange(len(river))

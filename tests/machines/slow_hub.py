@@ -6,7 +6,6 @@ import secrets
 import shutil
 import socket
 import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -21,8 +20,8 @@ from mjlab.runs.sources import cache_root
 HUB, LEARNERS = lab.NOTEBOOKS.parent / "hub", 6
 LESSON = "lessons/1-kongs-and-pungs.ipynb"
 pytestmark = pytest.mark.skipif(
-    os.geteuid() or not (lab.CHROMIUM and shutil.which("configurable-http-proxy")),
-    reason="needs root, Chromium and configurable-http-proxy",
+    os.geteuid() or not (lab.CHROMIUM and shutil.which("npm")),
+    reason="needs root, Chromium and npm",
 )
 
 
@@ -37,16 +36,21 @@ def room():
     """The hub's address, each learner's password, and the cache. One more account is no learner."""
     group = f"mjlab{secrets.token_hex(3)}"
     *names, outsider = [f"{group}-{number}" for number in range(LEARNERS + 1)]
-    path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
     with tempfile.TemporaryDirectory() as scratch, contextlib.ExitStack() as undo:
-        env = os.environ | {"PATH": path, "MJLAB_CLASS": group}
-        subprocess.run(["mjlab", "doctor"], env=env, check=True, capture_output=True)
+        # As in the recipe, since other accounts may be unable to read the Python that runs this.
+        subprocess.run(["/usr/bin/python3", "-m", "venv", scratch], check=True)
+        env = os.environ | {"PATH": f"{scratch}/bin:{os.environ['PATH']}", "MJLAB_CLASS": group}
         cache = env["MJLAB_CACHE"] = str(shutil.copytree(cache_root(), Path(scratch, "cache")))
+        proxy = ["npm", "install", "--global", "--prefix", scratch, "configurable-http-proxy"]
+        for command in proxy, ["pip", "install", f"{HUB.parent}[hub]"], ["mjlab", "doctor"]:
+            subprocess.run(command, env=env, check=True, capture_output=True)
         subprocess.run(["chmod", "-R", "a+rX,go-w", scratch], check=True)
 
         undo.callback(subprocess.run, ["groupdel", group])
         for name in *names, outsider:
-            undo.callback(subprocess.run, ["userdel", "--force", "--remove", name], stderr=-3)
+            undo.callback(
+                subprocess.run, ["userdel", "--force", "--remove", name], stderr=subprocess.DEVNULL
+            )
         listed = subprocess.check_output([HUB / "add-learners", *names, outsider], env=env)
         subprocess.run(["gpasswd", "--delete", outsider, group], check=True)
 

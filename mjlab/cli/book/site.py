@@ -26,7 +26,7 @@ _SETTINGS = {
     "suppress_warnings": ["myst.header", "misc.highlighting_failure"],
     "html_title": "mjlab: the mathematics of mahjong",
     "html_theme": "sphinx_book_theme",
-    "html_theme_options": {"footer_content_items": [], "show_toc_level": 2},
+    "html_theme_options": {"footer_content_items": [], "navbar_persistent": []},
     "html_context": {"default_mode": "light"},  # the figures are on white
     "html_sourcelink_suffix": "",
     "html_use_index": False,
