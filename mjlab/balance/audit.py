@@ -34,7 +34,7 @@ class Audit(Report):
     law: Law
     exponent: float  # listed points grow as difficulty to this power; the law has log₁₀2 = 0.301
     exponent_error: float
-    _patterns: pd.DataFrame
+    prices: pd.DataFrame  # `patterns` without its suggestions, which take seconds
     _together: Callable[[], Together]  # it may take long, so it waits until pairs are asked for
 
     @property
@@ -49,7 +49,7 @@ class Audit(Report):
 
     @functools.cached_property
     def _repriced(self) -> RuleSet:
-        prices, hard = PriceList(self.rules, tiers_of(self.rules)), self._patterns.difficulty
+        prices, hard = PriceList(self.rules, tiers_of(self.rules)), self.prices.difficulty
         support = pd.DataFrame({"easiest": hard, "hardest": hard, "share": 1 / hard}).dropna()
         list(prices.moves(self.law, support))
         return prices.rules()
@@ -57,7 +57,7 @@ class Audit(Report):
     @property
     def patterns(self) -> pd.DataFrame:
         """Each pattern's listed value and points, beside the fair ones."""
-        table = self._patterns.copy()
+        table = self.prices.copy()
         suggested = pd.Series(self._repriced.values).where(table.warranted.notna())
         table.insert(table.columns.get_loc("note"), "suggested", suggested)
         return table

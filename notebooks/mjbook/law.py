@@ -87,7 +87,7 @@ def explore_law(difficulties: pd.Series) -> Explorer:
 def plot_rules(names: Sequence[str], *, figure: Figure | None = None) -> Figure:
     """A panel for each rule set, on the same axes. The patterns furthest from the law are named."""
     audits = [audit(name) for name in names]
-    tables = {one.rules.name: one.patterns.dropna(subset="difficulty") for one in audits}
+    tables = {one.rules.name: one.prices.dropna(subset="difficulty") for one in audits}
     titles = [f"{one.rules.name} pays {growth(one).growth:.1f} times as much" for one in audits]
     alt = f"For a pattern ten times as rare, {'; '.join(titles)}. The law says twice."
     numbers = pd.concat(tables, names=["rules"])[["title", "difficulty", "points"]]

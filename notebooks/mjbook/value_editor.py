@@ -20,7 +20,7 @@ class Editor(Explorer):
     def __init__(self, path: Path, unit: float | None = None) -> None:
         self.path, self.start = path, ruleset(path)
         self.written, self.first_pairs = self.start.values, overpaid_pairs(self.start)
-        table = audit(self.start, unit=unit).patterns
+        table = audit(self.start, unit=unit).prices
         fair, boxes = table.warranted.dropna(), {}
         for name, value in self.start.values.items():
             hint = f" ({fair[name]:,.0f})" if name in fair else ""

@@ -81,7 +81,7 @@ def browser():
 def sign_in(browser, url, name, password):
     page = browser.new_context(viewport={"width": 1280, "height": 5000}).new_page()
     page.set_default_timeout(300_000)
-    page.goto(f"{url}/hub/login?next=/user/{name}/lab/tree/{LESSON}")
+    page.goto(f"{url}/hub/login?next=/hub/user-redirect/lab/tree/{LESSON}")
     page.locator("#username_input").fill(name)
     page.locator("#password_input").fill(password)
     page.locator("#login_submit").click(no_wait_after=True)
