@@ -55,6 +55,7 @@ def _advice() -> None:
     seen = position_at(game, 9)
     scores_of(game)
     after_call(position(_READY, offer="1s"), "chow 123s")
+    advise(position(_READY, drawn="1s"))
     play("riichi", "fast", 1, start=seen)
     advise(seen), danger(seen), advise(_READY + "5z", draws=3), play_alone(_READY + "5z", 1)
     melded = position(_READY + "5z", rivers={"W": "1z"}, melds={"W": "[777z]"})

@@ -77,7 +77,7 @@ class Solution:
             rows[tile + 1] = self.strategy[turn][at], deal_in, values[at] / total(belief)
         frame = pd.DataFrame.from_dict(rows, "index", columns=["chance", "deal_in", "gain"])
         # Self-play settles nothing in a spot that it never reaches, as after a mistake.
-        if frame.gain.max() - frame.chance @ frame.gain > UNSETTLED:
+        if frame.gain.max() - dot(frame.chance.to_numpy(), frame.gain.to_numpy()) > UNSETTLED:
             frame["chance"] = 1.0 * (frame.index == frame.gain.idxmax())
         return frame.rename_axis("discard")
 

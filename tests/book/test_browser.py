@@ -19,7 +19,9 @@ from lab import (
     type_in,
 )
 from playwright.sync_api import expect
-from sizes import size
+from sizes import full_only, size
+
+from mjlab.rules.rulesets import SHIPPED
 
 NUMBERS = sorted(path.name[:2] for path in NOTEBOOKS.glob("*.ipynb"))
 SCREENSHOTS = os.environ.get("MJLAB_SCREENSHOTS")  # a folder
@@ -50,6 +52,7 @@ def running_cells(url, scratch, name, cells):
     return running(url, name[:2], folder)
 
 
+@full_only
 def test_chances(url):
     with running(url, "01") as page:
         deal, chances = page.locator(".mj-explorer").all()
@@ -71,6 +74,7 @@ def test_links_to_the_docs_open(url, number):
     assert follow_links_to_docs(url, path.name) or number != "14"
 
 
+@full_only
 def test_a_record_opens(url, scratch):
     open_a_record(url, scratch / "root")
 
@@ -85,6 +89,18 @@ def test_a_name_with_dollars_is_not_typeset(url, scratch):
     with running_cells(url, scratch, "42-dollars", cells) as page:
         expect(page.locator(".jp-OutputArea mjx-container")).to_have_count(1)
         expect(page.locator(".jp-OutputArea", has_text="$x$ and $y$")).to_have_count(2)
+
+
+@full_only
+def test_a_problem_is_answered_by_clicking(url, scratch):
+    cells = ["from mjbook.problems import explore_problems\nexplore_problems()"]
+    with running_cells(url, scratch, "45-problems", cells) as page:
+        explorer = page.locator(".mj-explorer")
+        explorer.get_by_role("button", name="8 of characters").click()
+        expect(explorer).to_contain_text("Right. Discard 8m")
+        explorer.get_by_role("combobox").select_option(index=3)
+        explorer.get_by_role("button", name="green dragon").press("Enter")
+        expect(explorer).to_contain_text("Not the best. Discard 5m")
 
 
 def test_start(url):
@@ -120,6 +136,7 @@ def test_start(url):
         expect(box).to_have_value("777z [111z]")
 
 
+@full_only
 def test_an_answer_fades_until_it_is_up_to_date(url, scratch):
     cells = [
         "import time; from mjlab.show.explorer import Explorer, tick\n"
@@ -143,18 +160,19 @@ def test_an_answer_fades_until_it_is_up_to_date(url, scratch):
         expect(duel).not_to_contain_text("the solution's chance")  # which follows any discard
 
 
-def test_a_hand_is_played_to_its_end(url, scratch):
-    cells = ["from mjlab.show.sit_down import sit_down\nsit_down()"]
+@pytest.mark.parametrize("rules", size(["riichi"], SHIPPED))
+def test_a_hand_is_played_to_its_end(url, scratch, rules):
+    cells = [f"from mjlab.show.sit_down import sit_down\nsit_down({rules!r}, seed=0)"]
     with running_cells(url, scratch, "43-sitting", cells) as page:
         explorer = page.locator(".mj-explorer")
         tiles, hinted = explorer.locator(".mj-hand button"), explorer.locator(".mj-hinted")
-        mine = explorer.get_by_role("group", name="You: discards").locator("img")
+        mine = explorer.locator(".mj-river").last.locator("img")
 
         def button(name):
             return explorer.get_by_role("button", name=name, exact=True)
 
         button("Deal a new hand").click()
-        expect(tiles).to_have_count(14, timeout=600_000)
+        expect(tiles).to_have_count(17 if rules == "taiwanese" else 14, timeout=600_000)
         with answered(explorer):
             tiles.first.dblclick(delay=100)
         expect(mine).to_have_count(1)
@@ -169,8 +187,8 @@ def test_a_hand_is_played_to_its_end(url, scratch):
                 photograph([explorer], "sitting-hint")
             with answered(explorer):
                 hinted.click()
-        expect(explorer.locator(".mj-words")).to_contain_text("Gains:")
-        expect(explorer.locator(".mj-out")).to_contain_text("These cost the most")
+        expect(explorer.locator(".mj-words")).to_contain_text(re.compile("Gains:|Nobody pays"))
+        expect(explorer.locator(".mj-out")).to_contain_text(re.compile("cost the most|nothing to"))
         photograph([explorer], "sitting-end")
         assert not faults(page)
 

@@ -1,4 +1,3 @@
-import html
 import itertools
 
 import pytest
@@ -40,7 +39,7 @@ def test_a_position_is_clicked_or_typed():
     controls["West_river"].value = "9m 9m 1z 2z 3z 4z 5z 6z"
     assert "a fifth 9m" in explorer.status.value
     controls["typed"].value = str(seen := folding.facing(4, "closed wait"))
-    assert html.escape(advise(seen).explain()) in explorer.out.value
+    assert advise(seen)._repr_html_() in explorer.out.value
     controls["West_riichi"].value = 0
     assert "a fifth 9m" in explorer.status.value  # a later click outranks the text, which stays
     assert controls["typed"].value == str(seen)
@@ -61,7 +60,7 @@ def test_a_seat_in_riichi_is_asked_for_a_control_that_is_there():
     explorer.controls["South_riichi"].value = 8
     assert explorer.controls["drawn"].description in explorer.status.value
     explorer.controls["drawn"].value = "4m"
-    assert "Discard 4m" in explorer.out.value
+    assert "It wins" in explorer.out.value
 
 
 def test_the_editor_forgets_earlier_clicks():

@@ -14,9 +14,9 @@ def learn(step, bonus, seed):
 def test_the_explorer_names_the_move_that_was_learned():
     assert_explores(lambda: show.explore_learning(learn))
     explorer = show.explore_learning(learn)
-    assert "After 10 games, it makes the move worth 0.3 " in explorer.out.value
+    assert "of its moves are the one worth 0.3" in explorer.out.value
     explorer.controls["bonus"].value = 100
-    assert "the move worth 0 100% of the time" in explorer.out.value
+    assert "100% of its moves are the one worth 0" in explorer.out.value
 
 
 def test_the_checks():

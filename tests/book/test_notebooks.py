@@ -6,11 +6,13 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from sizes import size
 
 from mjlab.cli.book.notebooks import execute
 
 BOOK = Path(__file__).parents[2] / "notebooks"
 NOTEBOOKS = sorted([*BOOK.glob("*.ipynb"), *BOOK.glob("lessons/*.ipynb")])
+QUICK = [path for path in NOTEBOOKS if path.name[:2] not in ("02", "04", "06", "07", "10", "11")]
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 
 
@@ -30,7 +32,7 @@ def texts(cells):
     return [o.get("text") or o.data["text/plain"] for o in outputs(cells)]
 
 
-@each_notebook
+@pytest.mark.parametrize("path", size(QUICK, NOTEBOOKS), ids=lambda path: path.stem)
 def test_runs_and_its_solutions_pass(path, tmp_path):
     notebook = nbformat.read(path, 4)
     own, solutions = notebook.cells, []

@@ -81,7 +81,8 @@ def test_the_last_discard_is_worth_the_draw_payment():
     advice = advise(seen)
     push, fold = advice.frame.loc["4m"], advice.frame.loc["9s"]
     assert push.gain == pytest.approx((1 - push.deal_in) * (received + 250))
-    assert fold.gain == 0 and fold.loss == pytest.approx(paid - 250, abs=1)
+    at_the_draw = fold.loss - danger(seen).frame.cost["9s"]
+    assert fold.gain == 0 and at_the_draw == pytest.approx((1 - fold.deal_in) * (paid - 250), abs=1)
     assert advice.fold == pytest.approx(fold.ev, abs=1)
 
 

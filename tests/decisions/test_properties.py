@@ -63,7 +63,8 @@ def test_suits_that_the_rules_treat_alike_give_the_same_values(name, suits):
         other = other.rename(
             lambda move: swapped(move, "".join("mps"[suits.index(s)] for s in "mps"))
         )
-        assert np.allclose(one, other.loc[one.index], rtol=1e-4, atol=1e-9, equal_nan=True), text
+        # The search breaks ties between equal hands by the order of the tiles.
+        assert np.allclose(one, other.loc[one.index], rtol=1e-3, atol=1e-9, equal_nan=True), text
 
 
 @pytest.mark.parametrize("name", size(["riichi", "mcr"], SHIPPED))
@@ -117,7 +118,7 @@ def test_silence_for_good_is_told_from_waiting_a_turn():
         ("123m567m789p23s55s7z", "riichi", {"rivers": RIVERS | {"S": "3z 4s 6z 2z 1z"}}, "furiten"),
         ("123m567m789p23s55s7z", "mcr", {}, "no wait is a legal win: 3 points short of 8"),
         ("123m456p789s23s99p7z", "hong_kong", {"flowers": {"S": "1"}}, "self-draw only"),
-        ("23m789p789s99s7z [789m]", "riichi", {}, "On 4m it has no yaku"),
+        ("23m123p789s99s7z [789m]", "riichi", {}, "On 4m it has no yaku"),
         (
             "123m567m789p23s55s7z",
             "riichi",

@@ -24,7 +24,7 @@ def test_the_plainest_processor_gives_the_same_counts_and_notebooks(tmp_path):
     variables = PLAINEST | {"MJLAB_CACHE": str(tmp_path)}
     assert fingerprint(**variables)[0] == EXPECTED
     tests = ROOT / "tests/book/test_studies.py", ROOT / "tests/book/test_notebooks.py"
-    run_tests(*tests, **variables, MJLAB_FULL="0")
+    run_tests(*tests, **variables, MJLAB_FULL="1")
 
 
 def test_random_input_stays_within_bounds():

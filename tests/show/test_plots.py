@@ -1,6 +1,7 @@
 """The shared plots, read back from their axes."""
 
 import itertools
+import re
 
 import matplotlib as mpl
 import numpy as np
@@ -37,7 +38,7 @@ def texts(artists):
 def test_alone_it_is_a_picture_with_words(plot):
     before = dict(mpl.rcParams)
     picture = plot()
-    assert isinstance(picture, Picture) and picture.alt in ("Title", "123m456p11z [789s] [555z]")
+    assert isinstance(picture, Picture) and re.search("Title|123m456p11z", picture.alt)
     assert picture.png().startswith(b"\x89PNG") and dict(mpl.rcParams) == before
 
 

@@ -127,7 +127,8 @@ def test_a_win_on_offer_is_announced_and_heads_the_review_if_it_is_passed():
 
 
 def test_a_complete_hand_below_the_minimum_says_how_short_it_is():
-    seen = position("123m456p789s23s99p", "hong_kong", flowers={"S": "1"}, offer="1s", offerer="E")
+    table = {"rivers": {"E": "1z 1s", "S": "2z", "W": "3z", "N": "4z"}, "flowers": {"S": "1"}}
+    seen = position("123m456p789s23s99p", "hong_kong", offer="1s", **table)
     assert _question(seen).startswith("Complete, but 1 fan short of 3. You may claim")
     seen = position("23m456p789s22z [789m]", drawn="4m")
     assert "Complete, but no yaku" in _question(seen)

@@ -48,7 +48,7 @@ def decisions(name, hands):
 
 
 def test_better_forecasts_have_better_results():
-    made = decisions("zung_jung", 16)
+    made = decisions("zung_jung", 48)
     assert made.forecast.corr(made.result) > 0.3
 
 

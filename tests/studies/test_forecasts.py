@@ -91,7 +91,7 @@ def test_no_high_forecast_is_twice_its_play_outs(name):
         for number, step in moves[5::7]:
             seen = position_at(game, number - 1, step.seat)
             advice = advise(seen)
-            if (said := advice.value_of(advice.best).win) > 0.2 and advice.best == seen.suggestion:
+            if (said := advice.value_of(advice.best).win) > 0.2 and advice.best in seen.discards:
                 run = play(seen.rules, "balanced", 200, start=seen, first=advice.best, workers=1)
                 ours = run.frame.iloc[0]
                 found.append(said / (ours.win_rate + 2 * ours.win_error))

@@ -2,7 +2,7 @@ from math import comb
 
 import numpy as np
 import pytest
-from sizes import full_only
+from sizes import full_only, size
 
 from mjlab.hands.hand import tiles
 from mjlab.hands.tiles import kind
@@ -34,7 +34,7 @@ def test_a_hand_with_a_kong_is_played_to_its_last_draw():
 
 
 def test_a_wait_that_cannot_improve_wins_as_often_as_it_should():
-    solo, exact = play_alone(READY, 1000, draws=3), 1 - comb(114, 3) / comb(122, 3)
+    solo, exact = play_alone(READY, size(200, 1000), draws=3), 1 - comb(114, 3) / comb(122, 3)
     found = solo.calibration().loc["all"]
     assert solo.wins.low[4] < exact < solo.wins.high[4]
     assert found.win.predicted == pytest.approx(exact, abs=1e-6)
