@@ -163,7 +163,7 @@ def test_an_answer_fades_until_it_is_up_to_date(url, scratch):
 @pytest.mark.parametrize("rules", size(["riichi"], SHIPPED))
 def test_a_hand_is_played_to_its_end(url, scratch, rules):
     cells = [f"from mjlab.show.sit_down import sit_down\nsit_down({rules!r}, seed=0)"]
-    with running_cells(url, scratch, "43-sitting", cells) as page:
+    with running_cells(url, scratch, f"{50 + list(SHIPPED).index(rules)}-sitting", cells) as page:
         explorer = page.locator(".mj-explorer")
         tiles, hinted = explorer.locator(".mj-hand button"), explorer.locator(".mj-hinted")
         mine = explorer.locator(".mj-river").last.locator("img")
@@ -180,7 +180,7 @@ def test_a_hand_is_played_to_its_end(url, scratch, rules):
         expect(mine).to_have_count(0)
         with answered(explorer):
             tiles.nth(3).click()  # a poor discard, for the review to find
-        while button("Hint").count():
+        while button("Hint").is_enabled():
             button("Hint").click()
             expect(hinted).to_have_count(1)
             if mine.count() == 4:
