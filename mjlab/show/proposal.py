@@ -12,6 +12,7 @@ from mjlab.rules.rulesets import RuleSet
 from mjlab.rules.wins import example_win
 from mjlab.runs import files
 from mjlab.runs.display import without_maths
+from mjlab.show.score_sheet import save_page
 
 _STYLE = (
     "@page{margin:10mm}.mj-vote{font:9.5pt/1.25 Arial,Helvetica,sans-serif;color:#000;"
@@ -30,10 +31,7 @@ class Proposal:
 
     def save(self, path: files.Where, *, overwrite: bool = False) -> Path:
         """Write a web page that needs no other file."""
-        files.suffix(path, "html", "htm")
-        head = f'<meta charset="utf-8"><title>{escape(self.rules.name)}</title>'
-        page = f'<!doctype html><html lang="en">{head}{self._repr_html_()}'
-        return files.write(path, page, overwrite=overwrite)
+        return save_page(path, self.rules.name, self._repr_html_(), overwrite=overwrite)
 
     def _example(self, name: str) -> str:
         pattern = self.rules.entries[name].pattern

@@ -36,6 +36,12 @@ class SheetRow(NamedTuple):
     note: str
 
 
+def save_page(path: files.Where, title: str, body: str, *, overwrite: bool) -> Path:
+    files.suffix(path, "html", "htm")
+    head = f'<meta charset="utf-8"><title>{escape(title)}</title>'
+    return files.write(path, f'<!doctype html><html lang="en">{head}{body}', overwrite=overwrite)
+
+
 @dataclass(frozen=True, repr=False)
 class ScoreSheet:
     rules: RuleSet
@@ -44,10 +50,7 @@ class ScoreSheet:
 
     def save(self, path: files.Where, *, overwrite: bool = False) -> Path:
         """Write a web page that needs no other file."""
-        files.suffix(path, "html", "htm")
-        head = f'<meta charset="utf-8"><title>{escape(self.rules.name)}</title>'
-        page = f'<!doctype html><html lang="en">{head}{self._repr_html_()}'
-        return files.write(path, page, overwrite=overwrite)
+        return save_page(path, self.rules.name, self._repr_html_(), overwrite=overwrite)
 
     def _title(self, name: str) -> str:
         """In the sheet's language, or in English if the pattern has no name in that."""

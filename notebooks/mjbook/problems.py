@@ -155,14 +155,15 @@ def _solution(number: int) -> str:
 def explore_problems() -> Explorer:
     def answer(number: int, discard: str) -> list[Any]:
         problem = PROBLEMS[number - 1]
-        if discard not in problem.seen.discards:
-            return [plot_position(problem.seen)]
+        seen = problem.seen
+        if discard not in seen.discards:
+            return [plot_position(seen)]
         right = discard == problem.answer or played(number).high[discard] >= 0
         parts = ["Right." if right else "Not the best.", _solution(number)]
         if discard not in (problem.answer, problem.tempting):
             parts.append(_behind(number, discard))
-        yours = f"The model, on your choice: {advise(problem.seen).explain(discard)}"
-        return [" ".join(parts), yours, plot_position(problem.seen)]
+        yours = f"The model, on your choice: {advise(seen).explain(discard)}"
+        return [" ".join(parts), yours, plot_position(seen)]
 
     def turn_to(_: Any = None) -> None:
         discard.value, discard.names = "", list(PROBLEMS[number.value - 1].seen.hand.tiles)

@@ -39,9 +39,11 @@ def pages(student: bool = False) -> dict[str, bytes]:
     """Every file of the site, by its path."""
     if not all(map(importlib.util.find_spec, _NEEDS)):
         raise ValueError(f"export needs the extra `site`: {how_to_install(*_NEEDS)}")
+    copies = handouts.handouts(student)
+    docs = {name: content for name, content in copies.items() if name.startswith("docs/")}
     with tempfile.TemporaryDirectory() as scratch:
         source, built = Path(scratch, "source"), Path(scratch, "built")
-        for name, content in _sources(student).items():
+        for name, content in (docs | _sources(student)).items():
             (source / name).parent.mkdir(parents=True, exist_ok=True)
             (source / name).write_bytes(content)
         build = ["-P", "-m", "sphinx", "--quiet", "--doctree-dir", f"{scratch}/trees"]
@@ -52,12 +54,12 @@ def pages(student: bool = False) -> dict[str, bytes]:
             for path in sorted(built.rglob("[!.]*"))
             if path.is_file()
         }
-    downloads = {f"_sources/{name}": one for name, one in handouts.handouts(student).items()}
+    downloads = {f"_sources/{name}": one for name, one in copies.items()}
     return {name: downloads.get(name, content) for name, content in made.items()}
 
 
 def _sources(student: bool) -> dict[str, bytes]:
-    found = {name: one for name, one in handouts.handouts(student).items() if name[:5] == "docs/"}
+    found = {}
     for name, notebook in handouts.notebooks().items():
         cells = handouts.without_solutions(notebook) if student else notebook["cells"]
         found[f"{name}.ipynb"] = json.dumps(notebook | {"cells": _to_read(name, cells)}).encode()
@@ -68,17 +70,14 @@ def _sources(student: bool) -> dict[str, bytes]:
 
 def _to_read(chapter: str, cells: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """With a picture in the place of each explorer, and no verdict on an untried exercise."""
-    numbers = itertools.count(1)
+    numbers, pictures = itertools.count(1), handouts.BOOK / "notebooks" / "explorers"
     for cell in cells:
         if "exercise" in cell["metadata"].get("tags", []):
             cell["outputs"] = []
         for output in cell.get("outputs", []):
-            if "to use the explorer" in (
-                words := "".join(output.get("data", {}).get("text/plain", ""))
-            ):
-                path = (
-                    handouts.BOOK / "notebooks" / "explorers" / f"{chapter[:2]}-{next(numbers)}.png"
-                )
+            words = "".join(output.get("data", {}).get("text/plain", ""))
+            if "to use the explorer" in words:
+                path = pictures / f"{chapter[:2]}-{next(numbers)}.png"
                 image = f"data:image/png;base64,{base64.b64encode(path.read_bytes()).decode()}"
                 output["data"]["text/html"] = (
                     f'<img src="{image}" alt="The explorer, as it opens">'
