@@ -31,10 +31,8 @@ def hypotheses(f, public, counts, seat):
     melds = [meld_of(code) for code in public["melds"][seat, : public["meld_sizes"][seat]].tolist()]
     claimed = {kind(meld.tiles[0]) // 9 for meld in melds if meld.claimed} - {3}
     flush = len(claimed) == 1 and public["claims"][seat] > 1
-    thrown = Counter(
-        k // 9 for k in range(27) if public["discarded"][seat] >> k & 1 and k not in last
-    )
-    bare = len(claimed) == 1 and thrown.total() >= 5 + 5 * thrown[min(claimed)]
+    suited = [k // 9 for k in river if k < 27]
+    before = [*suited, *claimed].index(min(claimed)) if len(claimed) == 1 else 0
 
     def hold(k):
         inward = k + int(np.sign(4 - k % 9))
@@ -45,7 +43,7 @@ def hypotheses(f, public, counts, seat):
             "holds_last": k in last,
             "holds_beyond_early": k < 27 and inward != k and inward in early,
             "off_suit": k < 27 and flush and k // 9 not in claimed,
-            "off_river_suit": k < 27 and bare and k // 9 not in claimed,
+            "off_river_suit": (k < 27 and k // 9 not in claimed) * np.clip(before - 3, 0, 7) / 5,
             "suit_discarded": (suits[k // 9] - suits.total() / 3) * (k < 27),
         }
         return unseen[k] * usual * np.prod([f[name] ** float(n) for name, n in applies.items()])
@@ -199,6 +197,15 @@ def test_a_riichi_flush_is_read_although_its_suit_has_begun_to_overflow():
 
     flush = stake("7z 4z 8s 7m 7s 3s 8m 3m 1m 2s 3s 2s 7p 5p")
     assert flush > 1.5 * stake("7z 4z 8s 7p 7s 3s 8m 3p 1m 2s 3s 2s 7m 5m")
+
+
+def test_a_riichi_costs_more_on_its_first_turn_and_with_more_dora_unseen():
+    def stake(river, indicators):
+        seen = position("12356789m5p45699s", rivers={"W": river}, indicators=indicators)
+        return danger(seen).opponents.stake["West"]
+
+    assert stake("1z 9p 6m!", "8s") > 1.2 * stake("1z 9p! 6m", "8s")
+    assert stake("1z 9p 6m!", "8p") < stake("1z 9p 6m!", "1p") > stake("1z 9p 6m!", "8s")
 
 
 def test_an_unknown_river_is_as_long_as_the_wall_says():

@@ -34,12 +34,15 @@ def test_a_refit_believes_what_the_stored_model_does():
         assert abs(new[field] - old[field]).sum() < old[field].sum() / 10
 
 
-def come_true(rules, hands, edges):
+def come_true(rules, hands, edges, runs=1):
     """For the band above each edge: the deal-ins, as a multiple of those forecast."""
-    games = play(rules, "balanced", hands, seed=500, record=True).games
-    made = forecast(models.model_for(games[0].rules), observe(games, 3))
-    bands = np.digitize(made.chance, edges)
-    return (np.bincount(bands, made.dealt_in) / np.bincount(bands, made.chance))[1:]
+    sums = np.zeros((2, len(edges) + 1))
+    for seed in range(500, 500 + runs):
+        games = play(rules, "balanced", hands, seed=seed, record=True).games
+        made = forecast(models.model_for(games[0].rules), observe(games, 3))
+        bands = np.digitize(made.chance, edges)
+        sums += np.bincount(bands, made.dealt_in), np.bincount(bands, made.chance)
+    return (sums[0] / sums[1])[1:]
 
 
 def test_three_wide_bands_come_true_within_a_fifth_on_other_walls():
@@ -47,10 +50,11 @@ def test_three_wide_bands_come_true_within_a_fifth_on_other_walls():
 
 
 @full_only
-@pytest.mark.parametrize(("rules", "hands"), [("riichi", 6000), ("zung_jung", 3000), ("mcr", 3000)])
-def test_every_band_from_one_percent_comes_true_within_a_fifth_on_other_walls(rules, hands):
+@pytest.mark.parametrize(("rules", "runs"), [("riichi", 2), ("zung_jung", 2), ("mcr", 6)])
+def test_every_band_from_one_percent_comes_true_within_a_fifth_on_other_walls(rules, runs):
+    """Only one MCR hand in 20 reaches the highest band, so it needs more of them."""
     edges = [0.01, 0.02, 0.04, 0.07, 0.1, 0.14, 0.2]
-    assert come_true(rules, hands, edges) == pytest.approx([1] * 7, abs=0.2)
+    assert come_true(rules, 3000, edges, runs) == pytest.approx([1] * 7, abs=0.2)
 
 
 @pytest.mark.parametrize(("players", "ratio"), [("balanced", 1), ("fast", 1.4)])

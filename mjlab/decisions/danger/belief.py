@@ -12,11 +12,11 @@ from typing import NamedTuple
 import numpy as np
 
 from mjlab.game.masks import copies_in, kinds_above, unseen_copies
-from mjlab.game.state import DRAWN, KIND_OF, Public, turns_taken
+from mjlab.game.state import DORA_OF, DRAWN, KIND_OF, Public, turns_taken
 from mjlab.game.view import View
 from mjlab.hands.readings import CLAIMED, HONORS, KIND, NONE, PUNG
 from mjlab.hands.tiles import KINDS, SUITED_KINDS, mask_of
-from mjlab.runs.arithmetic import exp, log
+from mjlab.runs.arithmetic import exp, log, power
 from mjlab.runs.bits import lowest, pop_lowest, popcount
 from mjlab.runs.jit import inlined, routine
 from mjlab.runs.layout import Floats, Ints, Record, field
@@ -51,7 +51,7 @@ class Factors(Record):
     holds_dora: float
     suit_discarded: float  # for each discard of its suit above the average
     off_suit: float  # the opponent's melds are all of another suit
-    off_river_suit: float  # and its river all but lacks that suit
+    off_river_suit: float  # for each unit of `Evidence.flush`
     # For each tile that it waits on, where the rules do not forbid that
     waits_discarded: float
     waits_passed: float
@@ -92,6 +92,8 @@ class StakeTerms(NamedTuple):
     one_suit: float
     honor_pungs: float
     river_suit: float
+    ippatsu: float
+    dora_unseen: float
     dora_tile: float  # the tile dealt in is a dora
 
 
@@ -126,14 +128,14 @@ class Evidence(NamedTuple):
     late: int  # later from the hand,
     last: int  # and last from the hand
     streak: int  # the discards since then
-    one_suit: int  # of two claimed sets or more, or NONE
-    river_suit: int  # that of the melds, if a long river all but lacks it; or NONE
+    suit: int  # of the claimed sets, if they have just one; or NONE
+    one_suit: bool  # and there are two claims or more
+    flush: float  # how long the river spared that suit
     dora: int  # in melds
     honor_pungs: int
 
 
 EARLY, READ_AT = 6, 5  # discards
-FLUSH_RIVER = 5  # suited kinds in a river, and as many again for each of the flush's own suit
 CLASSES = ("middle", "two_or_eight", "terminal", "honor")
 CLASS_OF = np.array([3 if k >= HONORS else 2 - min(k % 9, 8 - k % 9, 2) for k in range(KINDS)])
 _RANKS = 0b111_111_111  # one suit's part of a mask
@@ -149,12 +151,15 @@ _UP_TO_SIX, _FROM_FOUR = _ranks(2, 3, 4, 5, 6), _ranks(4, 5, 6, 7, 8)
 
 
 @inlined
-def _river_suit(thrown: int, melded_suits: int) -> int:
-    if popcount(melded_suits) != 1:
-        return NONE
-    suit = lowest(melded_suits)
-    own, every = popcount((thrown >> (9 * suit)) & _RANKS), popcount(thrown & SUITED_KINDS)
-    return suit if every - FLUSH_RIVER * own >= FLUSH_RIVER else NONE
+def _flush(public: Public, seat: int, suit: int) -> float:
+    """A flush lets the other suits go first. Three such discards say nothing; eight count as 1."""
+    others = 0
+    for turn in range(0 if suit == NONE else public.river_sizes[seat]):
+        kind = KIND_OF[public.rivers[seat, turn]]
+        if kind // 9 == suit:
+            break
+        others += kind < HONORS
+    return min(max(others - 3, 0), 7) / 5
 
 
 @inlined
@@ -177,10 +182,10 @@ def _evidence(public: Public, seat: int) -> Evidence:
             suits |= 1 << (first // 9)
         for kind in range(first, first + (1 if meld & PUNG else 3)):
             dora += public.dora[kind] * copies_in(meld, kind)
-    one_suit = lowest(suits) if popcount(suits) == 1 and public.claims[seat] > 1 else NONE
-    river_suit = _river_suit(public.discarded[seat] & ~last, suits)
+    suit = lowest(suits) if popcount(suits) == 1 else NONE
+    one_suit, flush = suit != NONE and public.claims[seat] > 1, _flush(public, seat, suit)
     early, late = early & ~last, late & ~last
-    return Evidence(seat, early, late, last, streak, one_suit, river_suit, dora, honors)
+    return Evidence(seat, early, late, last, streak, suit, one_suit, flush, dora, honors)
 
 
 @inlined
@@ -204,10 +209,11 @@ def _weigh_holding(
 
     thrown, per_discard = shown.early | shown.late | shown.last, log(f.suit_discarded)
     each_suit = popcount(thrown & SUITED_KINDS) / 3
+    off_suit = power(f.off_river_suit, shown.flush) if shown.flush else 1.0
+    off_suit *= f.off_suit if shown.one_suit else 1.0
     for suit in range(3):
         factor = exp(per_discard * (popcount((thrown >> (9 * suit)) & _RANKS) - each_suit))
-        factor *= f.off_suit if shown.one_suit != NONE and shown.one_suit != suit else 1.0
-        factor *= f.off_river_suit if shown.river_suit != NONE and shown.river_suit != suit else 1.0
+        factor *= 1.0 if suit == shown.suit else off_suit
         for rank in range(9):
             hold[9 * suit + rank] *= factor
     beyond_early = ((shown.early >> 1) & _BELOW_FIVE) | ((shown.early << 1) & _ABOVE_FIVE)
@@ -347,7 +353,9 @@ def believe(
     shown = _evidence(public, seat)
     share_left = _weigh_waits(model.factor, furiten, public, counts, shown, belief)
     turn, claims = turns_taken(public, seat) / 10, np.float64(public.claims[seat])
-    one_suit, river_suit = np.float64(shown.one_suit != NONE), np.float64(shown.river_suit != NONE)
+    one_suit, dora_unseen = np.float64(shown.one_suit), 0.0
+    for number in range(public.indicators_shown):
+        dora_unseen += unseen_copies(public, counts, DORA_OF[public.indicators[number]])
     any_riichi = public.riichi[0] | public.riichi[1] | public.riichi[2] | public.riichi[3]
     ready_terms = ReadyTerms(
         base=1.0,
@@ -361,7 +369,7 @@ def believe(
         waits_left=log(share_left + 1e-3),
         one_suit=one_suit,
         facing_riichi=np.float64(any_riichi > 0),
-        river_suit=river_suit,
+        river_suit=shown.flush,
         unknown=public.unknown[seat] / 10,
     )
     stake_terms = StakeTerms(
@@ -372,7 +380,9 @@ def believe(
         claims=claims,
         one_suit=one_suit,
         honor_pungs=np.float64(shown.honor_pungs),
-        river_suit=river_suit,
+        river_suit=shown.flush,
+        ippatsu=np.float64(0 < public.riichi[seat] == turns_taken(public, seat)),
+        dora_unseen=dora_unseen,
         dora_tile=0.0,  # that depends on the tile, so it is kept apart as `belief.dora`
     )
     log_odds = log_stake = 0.0

@@ -26,7 +26,7 @@ _ADDED: dict[int, dict[str, dict[str, float]]] = {
     3: {
         "factor": {"off_river_suit": 1.0, "open_honor": 1.0},
         "ready": {"river_suit": 0.0, "unknown": 0.0},
-        "stakes": {"river_suit": 0.0},
+        "stakes": {"river_suit": 0.0, "ippatsu": 0.0, "dora_unseen": 0.0},
     },
 }
 

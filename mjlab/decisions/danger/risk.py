@@ -60,7 +60,8 @@ class Danger(Report):
         for row, seat in enumerate(map(SEATS.index, self.seats)):
             if public["meld_sizes"][seat]:
                 waits = beliefs["waits"][row]
-                read = read_melds(self.position, seat, waits, _mean(stakes[row], waits))
+                flush = StakeTerms(*beliefs["stake_terms"][row]).river_suit
+                read = read_melds(self.position, seat, waits, _mean(stakes[row], waits), flush)
                 stakes[row] = stakes[row] if read is None else read
         return stakes
 

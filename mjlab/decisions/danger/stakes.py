@@ -4,7 +4,6 @@ So it knows no pattern by name, and reads a user's own as well as the shipped on
 """
 
 import functools
-from itertools import takewhile
 
 import numpy as np
 
@@ -15,7 +14,7 @@ from mjlab.game.suits import swap_tiles, swaps
 from mjlab.game.view import Scratch, View, gain_on, sets_left
 from mjlab.hands.kernels import tables
 from mjlab.hands.readings import HONORS, KIND, NONE, PUNG
-from mjlab.hands.tiles import KINDS, SEATS
+from mjlab.hands.tiles import KINDS
 from mjlab.rules.features import RIICHI
 from mjlab.rules.payments import pay
 from mjlab.rules.rulesets import RuleSet
@@ -28,7 +27,7 @@ SAMPLES, PUNG_ODDS = 48, 4  # hands for each way; one unseen set in so many is a
 # What the winning tile completes, how often, and how many unseen copies of it that takes.
 IN_CHOW, IN_PUNG, IN_PAIR = range(3)
 _WEIGHTS, _COPIES = np.array([0.7, 0.2, 0.1]), np.array([0, 2, 1])
-FLUSH_RUN, FLUSH = 8, 0.8  # one river in 25 begins so by chance; how far it is then believed
+SURE_FLUSH = 1.4  # the most that `Evidence.flush` can be
 FAR_MORE = 3  # times the usual stake
 PAID_FOR = 0.35  # a hand that is fed wins about half the time, and the feeder pays most of that
 LEGAL, COST, LEAST = range(3)  # of the finished hands: how many are legal, their sum, the cheapest
@@ -116,6 +115,12 @@ def _finish_hands(view: View, samples: int, keeping: float, found: Floats) -> No
                     found[LEAST, kind, way] = min(found[LEAST, kind, way], cost)
 
 
+def _keeping(seen: Position, seat: int, flush: float = 0) -> float:
+    """How far the hidden sets are taken to be like the melds, by their number or by the river."""
+    share = seen.public["meld_sizes"][seat] / seen.rules.settings["sets"]
+    return np.square(max(share, flush / SURE_FLUSH))
+
+
 @functools.lru_cache(maxsize=256)
 def _finished(rules: RuleSet, shown: bytes, seat: int, keeping: float) -> Floats:
     own, scratch, every = Own(), Scratch(), []
@@ -133,26 +138,13 @@ def _finished(rules: RuleSet, shown: bytes, seat: int, keeping: float) -> Floats
     return found
 
 
-def _keeping(seen: Position, seat: int) -> float:
-    """How far the hidden sets are taken to be like the melds: the more of those, the further.
-
-    A river that long spares the melds' one suit says so too.
-    """
-    melds, river = seen.melds[SEATS[seat]], seen.rivers[SEATS[seat]]
-    suits = {meld.tiles[0][1] for meld in melds} - {"z"}
-    spared = takewhile(lambda tile: tile[1] not in suits, river)
-    flush = len(suits) == 1 and sum(tile[1] != "z" for tile in spared) >= FLUSH_RUN
-    share = len(melds) / seen.rules.settings["sets"]
-    return max(share * share, FLUSH * flush)
-
-
-def _finished_for(seen: Position, seat: int) -> Floats:
+def _finished_for(seen: Position, seat: int, keeping: float) -> Floats:
     public, shown = seen.public, Public()  # only what a score can depend on, for the cache's sake
     for name in "round", "indicators", "indicators_shown", "dora":
         shown[name] = public[name]
     for name in "melds", "meld_sizes", "claims", "melded_reds", "flowers", "riichi":
         shown[name][seat] = public[name][seat]
-    return _finished(seen.rules, shown.tobytes(), seat, _keeping(seen, seat))
+    return _finished(seen.rules, shown.tobytes(), seat, keeping)
 
 
 def feeding(seen: Position, seat: int, usual: float) -> tuple[Floats, Floats]:
@@ -161,7 +153,7 @@ def feeding(seen: Position, seat: int, usual: float) -> tuple[Floats, Floats]:
 
     A player keeps every such tile that comes, so may well hold a pair of the third dragon.
     """
-    least = _finished_for(seen, seat)[LEAST]
+    least = _finished_for(seen, seat, _keeping(seen, seat))[LEAST]
     pung, plain = least[:, IN_PUNG], max(usual, least[:, IN_PUNG].min())
     feeds = np.isfinite(pung) & (pung >= FAR_MORE * plain)
     unseen = 4.0 - seen.public["seen"] - seen.own["counts"]
@@ -171,21 +163,24 @@ def feeding(seen: Position, seat: int, usual: float) -> tuple[Floats, Floats]:
     return feeds * pair * PAID_FOR, np.where(feeds, pung, 0)
 
 
-def read_melds(seen: Position, seat: int, waits: Floats, usual: float) -> Floats | None:
+def read_melds(
+    seen: Position, seat: int, waits: Floats, usual: float, flush: float
+) -> Floats | None:
     """What dealing in with each kind would cost; None if the melds show no legal win.
 
     The finished hands say how the kinds compare. Players aim higher than chance, so the mean over
     the `waits` stays at the `usual` stake, unless the melds show more.
     """
-    public, (legal, costs, least) = seen.public, _finished_for(seen, seat)
-    unseen = 4 - public["seen"].astype(int) - seen.own["counts"]
+    keeping = _keeping(seen, seat, flush)
+    legal, costs, least = _finished_for(seen, seat, keeping)
+    unseen = 4 - seen.public["seen"].astype(int) - seen.own["counts"]
     weights = _WEIGHTS * (unseen[:, None] >= _COPIES)
     legal, costs = dot(legal, weights), dot(costs, weights)
     if not dot(costs, waits):
         return None
     mean = dot(costs, waits) / dot(legal, waits)
     read = (costs + 0.4 * mean) / (legal + 0.4)  # a kind with few legal hands is taken as usual
-    level = usual + _keeping(seen, seat) * max(mean - usual, 0)
+    level = usual + keeping * max(mean - usual, 0)
     least = np.where(weights > 0, least, np.inf).min(axis=1)
     stakes = read * level * total(waits) / dot(read, waits)
     return np.maximum(stakes, np.where(legal > 0, least, 0))
