@@ -3,7 +3,7 @@
 import functools
 
 from mjlab import hand, position, ruleset, score, shanten
-from mjlab.decisions.advice.evaluator import WIDER_AT_A_TABLE, Asked, Evaluator
+from mjlab.decisions.advice.evaluator import Asked, Evaluator
 from mjlab.decisions.advice.outlook import alone_for
 from mjlab.decisions.advice.rates import measured
 from mjlab.decisions.advice.values import GAIN, WIN
@@ -11,7 +11,7 @@ from mjlab.decisions.danger.belief import CLASS_OF
 from mjlab.hands.hand import Hand, Meld, tiles
 from mjlab.hands.tiles import NAMES, kind
 
-DRAWN = 0.8  # at a table, how readily a winning tile is drawn
+DRAWN, SPEED = 0.8, 1.1  # at a table, how readily a winning tile is drawn, and a useful one comes
 
 
 def changed(counts, kinds, by):
@@ -92,7 +92,7 @@ def plain_values(
         if let_go:
             climbed = steps[counts, melds, spare]
             hiding = sum(unseen) - 4 * (turn - climbed) / (climbed + 1)
-        wider = 1 + widening * turn if away(counts, melds) else 1
+        wider = (SPEED if let_go else 1) * (1 + widening * turn) if away(counts, melds) else 1
         drawn = stay = value(counts, melds, spare, turn + 1)
         for k, n in left.items():
             if (won := prize(counts, melds, k, True)) is not None:
@@ -142,8 +142,7 @@ def searched(
         evaluator.rates["drawn_win"] = DRAWN
         evaluator.let_go[:] = 1
         evaluator.seen = position(text, rules, indicators=indicators)  # so no flower is to come
-        widening = evaluator.goal.widening / WIDER_AT_A_TABLE
-        evaluator.goal = evaluator.goal._replace(rates=evaluator.rates, widening=widening)
+        evaluator.goal = evaluator.goal._replace(rates=evaluator.rates, speed=SPEED)
         for name in "discards", "offers":
             evaluator.outlook["turns"][name][..., :draws] = 1
     kinds = [k for k, held in enumerate(seen.hand.counts) if held]

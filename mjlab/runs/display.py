@@ -57,3 +57,17 @@ def amount(points: float) -> str:
 def counted(number: float, noun: str) -> str:
     """Such as "1 hand" or "1,200 hands"."""
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def rough(number: float) -> str:
+    """To two digits, which is all that a forecast is good for."""
+    rounded = float(f"{number:.2g}") if abs(number) >= 0.1 else round(number, 2)
+    return (f"{rounded:,.0f}" if abs(rounded) >= 10 else f"{rounded + 0:g}").replace("-", "−")
+
+
+def percent(chance: float) -> str:
+    return f"{chance:.0%}" if chance >= 0.0995 or not chance else f"{chance:.1%}"
+
+
+def listed(words: list[str], last: str = "and") -> str:
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if words[1:] else "".join(words)

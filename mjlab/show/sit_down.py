@@ -6,11 +6,11 @@ from html import escape
 from typing import Any
 
 from mjlab.decisions.advice.advising import advise
-from mjlab.decisions.advice.wording import shortfall, view_after, wait_on
 from mjlab.game import events as e
 from mjlab.game.log import Game
 from mjlab.game.position import Position
 from mjlab.game.replay import scores_of, steps, steps_so_far
+from mjlab.game.waits import shortfall, view_after, wait_on
 from mjlab.hands.hand import with_tiles
 from mjlab.hands.tiles import SEATS, describe, kind
 from mjlab.players.registry import Who, player

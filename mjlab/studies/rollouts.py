@@ -6,7 +6,7 @@ of their sum is exactly a player's mean lead over `balanced`.
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -47,7 +47,7 @@ class Outcome(NamedTuple):
 
     gain: float
     wins: float
-    collected: float  # for those wins, without deposits
+    received: float  # the gain, counting only the hands in which it is positive
     others_win: float  # without its dealing in,
     payment: float  # what it pays for those,
     dealt_in: float  # and for dealing in
@@ -84,7 +84,7 @@ def _next_move(engine: Engine, fork: Fork) -> int:
 def _roll_out(engine: Engine, fork: Fork, move: int, first_shuffle: int) -> Outcome:
     """Summed over the rollouts."""
     table, seat = engine.table, fork.table.asked
-    gains = wins = collected = others_win = payment = dealt_in = ready = 0.0
+    gains = wins = received = others_win = payment = dealt_in = ready = 0.0
     for shuffle in range(first_shuffle, first_shuffle + ROLLOUTS):
         copy_record(table, fork.table)
         branch(fork.shuffles, shuffle, engine.scratch.stream)
@@ -99,23 +99,23 @@ def _roll_out(engine: Engine, fork: Fork, move: int, first_shuffle: int) -> Outc
         gain, other_won, at_fault = hand_gain(table, seat), False, False
         for event in engine.log.events[fork.table.logged : table.logged]:
             if event[0] == COLLECTED and event[1] == seat:
-                wins, collected = wins + 1, collected + event[2]
+                wins += 1
             elif event[0] == WON and event[1] != seat:
                 other_won, at_fault = True, event[3] == seat
-        gains += gain
+        gains, received = gains + gain, received + max(gain, 0)
         if at_fault:
             dealt_in -= gain
         elif other_won:
             others_win, payment = others_win + 1, payment - gain
-    return Outcome(gains, wins, collected, others_win, payment, dealt_in, ready)
+    return Outcome(gains, wins, received, others_win, payment, dealt_in, ready)
 
 
 def among_balanced(
-    rules: Rules, choose: Callable[[Position], str | None], seed: int, *, record: bool = False
+    rules: Rules, choose: Callable[[Position], str | None], seed: int, **seating: Any
 ) -> Session:
     """A table where one seat asks `choose`. Where that gives no move, `balanced` plays."""
     table: list[Who] = [player(choose, base="balanced"), *["balanced"] * 3]
-    return Session(seat_players(rules, table, record=record), seed)
+    return Session(seat_players(rules, table, **seating), seed)
 
 
 class Rollouts:

@@ -8,13 +8,27 @@ from sizes import size
 from mjlab import advise, estimate, play, position, position_at, ruleset
 from mjlab.game.replay import steps
 from mjlab.rules.rulesets import SHIPPED
-from mjlab.studies.rollouts import ROLLOUTS, Rollouts, among_balanced
+from mjlab.studies.rollouts import Rollouts, among_balanced
 from mjlab.studies.solo import turns_of, walls_of
 
-FRESH = 2612
+FRESH = 3112
 RULES = {name: ruleset(name) for name in SHIPPED}
 RULES["edited"] = ruleset("zung_jung").derive(minimum=10, patterns={"all_triplets": 50})
 COLUMNS = ["batch", "shanten", "said_win", "said_gain", "win", "gain"]
+
+
+def played_out(seen, move, seed, deals=4):
+    """Wins and gain, with the hidden hands dealt afresh."""
+    rollouts, came = Rollouts(seen.rules, seed, 0), {}
+
+    def watch(_):
+        if (deal := int(session.loop["hand"])) not in came:
+            rollouts.fork_at(session.engine.table)
+            came[deal] = rollouts.outcome(seen.code_of(move))[1:3]
+
+    session = among_balanced(seen.rules, watch, seed, start=seen)
+    list(session.games(0, deals))
+    return np.mean(list(came.values()), axis=0)
 
 
 def opposed(rules, hands, seed=FRESH, typed=False):
@@ -32,12 +46,7 @@ def opposed(rules, hands, seed=FRESH, typed=False):
         if advice.best.split()[-1] not in seen.discards or "kong" in advice.best:
             return
         if typed:
-            table = ["balanced"] * 4
-            run = play(
-                rules, table, ROLLOUTS, start=seen, first=advice.best, seed=len(rows), workers=1
-            )
-            ours = run.batches.query("player == 'balanced 1'")[["wins", "won"]].sum() / ROLLOUTS
-            came = ours.wins, ours.won
+            came = played_out(seen, advice.best, len(rows))
         else:
             rollouts.fork_at(session.engine.table)
             came = rollouts.outcome(seen.code_of(advice.best))[1:3]

@@ -23,7 +23,7 @@ def test_the_file_says_how_it_was_made_and_covers_every_shipped_rule_set():
 def test_the_workers_change_nothing_and_idle_constants_stay():
     one, two = (tuning.tune("classical", 2, workers=n) for n in (1, 2))
     assert one == two
-    stayed = {name for name, value in zip(tuned.NAMES, one) if value == tuned.UNTUNED[name]}
+    stayed = {name for name, value in zip(tuned.NAMES, one) if value == tuning.UNTUNED[name]}
     assert {"dora_lost", "claimed_in_riichi", "ura"} <= stayed != set(tuned.NAMES)
 
 
@@ -31,7 +31,7 @@ def test_shares_stay_shares():
     for move in -5, 5:
         found = dict(zip(tuned.NAMES, tuning.constants_at(np.full(len(tuned.NAMES), move))))
         assert all(0 < found[name] < 1 for name in tuning.SHARES)
-    assert tuning.constants_at(np.zeros(len(tuned.NAMES))) == tuned.in_order(tuned.UNTUNED)
+    assert tuning.constants_at(np.zeros(len(tuned.NAMES))) == tuned.in_order(tuning.UNTUNED)
 
 
 @full_only

@@ -89,9 +89,9 @@ def fitted() -> dict[str, Any]:
 
 @functools.lru_cache(maxsize=64)
 def weights_for(rules: RuleSet, opposed: bool) -> Weights:
-    """Rules of one's own borrow the nearest shipped ones' weights."""
+    """Rules of one's own borrow the weights that were fitted with their aims' constants."""
     every = fitted()["at a table" if opposed else "alone"]
-    name = nearest(rules, every)
+    name = nearest(rules, every, by_pace=False)
     numbers: dict[str, Any] = {key: np.array(value) for key, value in every[name].items()}
     return Weights(**numbers, clearly_better=CLEARLY_BETTER.get(name, CLEARLY_BETTER_OTHERWISE))
 

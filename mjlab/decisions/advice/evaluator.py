@@ -8,7 +8,7 @@ from mjlab.decisions.advice import rates as measured
 from mjlab.decisions.advice import textbook
 from mjlab.decisions.advice.estimate import HASTES, Prospects, prospects, terms_of, weights_for
 from mjlab.decisions.advice.graph import KEPT, Reach, graph_of
-from mjlab.decisions.advice.losers import Settling, settlings
+from mjlab.decisions.advice.losers import settlings
 from mjlab.decisions.advice.opponents import readiness_to_let_go
 from mjlab.decisions.advice.outlook import FREE, QUIET, ahead_of, alone_for, outlook_of
 from mjlab.decisions.advice.outs import Outs, Scoring, chance_of_no_flower, riichi_now, score_outs
@@ -27,7 +27,6 @@ from mjlab.runs.layout import Floats
 
 ROOM, ROOM_FOR_MORE = 1 << 15, 1 << 18  # nodes: for one exchange, and for more
 THREAT = 0.1  # unless an opponent is ready with this chance, there is nothing to fold from
-WIDER_AT_A_TABLE = 2  # set by hand: the others' discards give more tiles to exchange
 DECLARE, WAIT, SILENT = "riichi", "wait", "silent"  # now; perhaps later; never
 
 
@@ -102,17 +101,16 @@ class Evaluator:
             ahead = ahead_of(seen, draws, deposit, kong=kong)
             self.outlook = outlook_of(self.danger, self.payoffs, rates, ahead, self.new_dora)
             self.fold = np.nan if self.declared else float(self.outlook["fold"])
-        self.settlings: dict[int, Settling] = {}  # by discard
+        self.settlings: Floats = np.zeros(KEPT + 1)
         if seen.opposed and view.rules["payments_losers_settle"] and asked.hands_left is None:
-            held = np.flatnonzero(view.own["counts"]).tolist() if seen.discards else []
-            self.settlings = settlings(seen, self.outlook, [*held, KEPT])
-            self.fold += self.settlings[KEPT].paid - self.settlings[KEPT].received
+            self.settlings = settlings(seen, self.outlook)
+            self.fold -= self.settlings[KEPT]
         self.threatened = self.danger is not None and is_threat(self.danger)
         self.unseen = (4 - view.public["seen"].astype(int) - view.own["counts"]).tolist()
         widening = float(measured.measured()["widening"]) if asked.exchanges else 0.0
-        widening *= WIDER_AT_A_TABLE if seen.opposed else 1
+        speed = float(rates["speed"]) if asked.exchanges and seen.opposed else 1.0
         tiles = float(sum(self.unseen))
-        self.goal = Goal(asked.to_win, self.declared, seen.opposed, tiles, widening, rates)
+        self.goal = Goal(asked.to_win, self.declared, seen.opposed, tiles, widening, speed, rates)
         self.shanten, useful = measure(view)
         masks = {KEPT: (self.shanten, useful)}
         if seen.discards:
@@ -226,7 +224,8 @@ class Evaluator:
         folds = shanten > 0 and gain - loss + self.outlook["fold_next"] < self._next_push()
         row = MoveValue(ready, win, gain, 0.0, loss, gain - loss, shanten, useful, bool(folds))
         row = after_risk(row, risk, cost)
-        return as_loser(row, self.settlings[gone]) if self.settlings else row
+        settled = (1 - row.win) * float(self.settlings[gone])
+        return row._replace(loss=row.loss - settled, ev=row.ev + settled)
 
     def _next_push(self) -> float:
         """What a dangerous tile would cost on the next turn, to a seat that is free to fold."""
@@ -245,10 +244,3 @@ def after_risk(row: MoveValue, risk: float, cost: float) -> MoveValue:
     return MoveValue(
         ready, safe * row.win, gain, risk, loss, gain - loss, *row[6:9], cost, *row[10:]
     )
-
-
-def as_loser(row: MoveValue, settling: Settling) -> MoveValue:
-    """The row, with what the losers pay each other whenever the hand does not win."""
-    gain = row.gain + (1 - row.win) * settling.received
-    loss = row.loss + (1 - row.win) * settling.paid
-    return row._replace(gain=gain, loss=loss, ev=gain - loss)

@@ -21,7 +21,7 @@ from mjlab.hands.readings import CLAIMED, HONORS, KIND, NONE, PUNG
 from mjlab.hands.tiles import KINDS
 from mjlab.runs.bits import pop_lowest
 from mjlab.runs.jit import inlined, routine
-from mjlab.runs.layout import Ints, Record, Rows, field
+from mjlab.runs.layout import Ints, Record, Rows, copy_record, field
 
 BY_DRAW, BY_CHOW, BY_PUNG = range(3)  # how a tile comes
 EDGES_A_NODE = 8  # room is kept for so many
@@ -111,20 +111,11 @@ def _node_after(view: View, graph: Graph, drawn: HandNode, gone: int, exchanges:
         node = nodes[graph.sizes[0]]
         graph.sizes[0] += 1
         slots[slot] = graph.sizes[0]
-        _copy_hand(node, drawn)
+        copy_record(node, drawn)
         node.counts[gone] -= 1
         node.shanten, node.useful = view.scratch.shantens[gone], view.scratch.useful[gone]
-        node.key, node.exchanges, node.depth = key, exchanges, drawn.depth
+        node.key, node.exchanges = key, exchanges
     return slots[slot] - 1
-
-
-@inlined
-def _copy_hand(target: HandNode, source: HandNode) -> None:
-    for kind in range(KINDS):
-        target.counts[kind] = source.counts[kind]
-    for place in range(MAX_MELDS):
-        target.melds[place] = source.melds[place]
-    target.claims = source.claims
 
 
 @routine
@@ -135,10 +126,9 @@ def _plant(view: View, reach: Reach, graph: Graph, drawn: HandNode) -> None:
         drawn.key += _TILE_KEYS[kind] * drawn.counts[kind]
     if reach.discards == (1 << KEPT):
         node, graph.roots[KEPT], graph.sizes[0] = graph.nodes[0], 0, 1
-        _copy_hand(node, drawn)
+        copy_record(node, drawn)
         node.shanten, node.useful = measure(view)
-        node.key = drawn.key + _EXCHANGE_KEYS[reach.exchanges]
-        node.exchanges, node.depth = reach.exchanges, 0
+        node.key, node.exchanges = drawn.key + _EXCHANGE_KEYS[reach.exchanges], reach.exchanges
         return
     nearest = measure_discards(view, drawn.counts)
     for back in (1, 0):
@@ -154,7 +144,7 @@ def _take_tile(
 ) -> None:
     """Add the edges for a tile that is drawn or, unless `meld` is NONE, claimed for that set."""
     scratch, way, barred = view.scratch, BY_DRAW, 1 << kind
-    _copy_hand(drawn, node)
+    copy_record(drawn, node)
     drawn.depth, drawn.key = node.depth + 1, node.key - _EXCHANGE_KEYS[node.exchanges]
     drawn.counts[kind] += 1
     drawn.key += _TILE_KEYS[kind]

@@ -1,7 +1,5 @@
 """Where losers settle among themselves, a hand that does not win is still paid for its sets."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from mjlab.decisions.advice.graph import KEPT
@@ -9,13 +7,7 @@ from mjlab.decisions.advice.outlook import FREE, QUIET, Outlook
 from mjlab.game.position import Position
 from mjlab.game.settle import loser_worth
 from mjlab.runs.arithmetic import total
-
-
-class Settling(NamedTuple):
-    """What the seat expects to receive and to pay as a loser, if it does not win."""
-
-    received: float
-    paid: float
+from mjlab.runs.layout import Floats
 
 
 def _worth(seen: Position, seat: int, gone: int) -> int:
@@ -28,8 +20,8 @@ def _worth(seen: Position, seat: int, gone: int) -> int:
     return loser_worth(view)
 
 
-def settlings(seen: Position, outlook: Outlook, discards: list[int]) -> dict[int, Settling]:
-    """By discard, as the hands stand. Each opponent is as likely as the others to be the winner."""
+def settlings(seen: Position, outlook: Outlook) -> Floats:
+    """By discard, what the seat expects to gain as a loser. Any opponent is as likely to win."""
     seat, going_on = int(seen.own["seat"]), 1.0
     for ends in outlook["turns"]["ends"][QUIET, FREE].tolist():
         going_on *= 1 - ends
@@ -37,6 +29,6 @@ def settlings(seen: Position, outlook: Outlook, discards: list[int]) -> dict[int
     dealer = seen.rules.settings["payments.dealer"]
     times = np.array([dealer if 0 in (seat, other) else 1 for other in others])
     shares = (1 - going_on) * 2 / 3 * times  # two of the three others lose too
-    paid = float(total(shares * [_worth(seen, other, KEPT) for other in others]))
-    share = float(total(shares))
-    return {gone: Settling(share * _worth(seen, seat, gone), paid) for gone in discards}
+    paid = total(shares * [_worth(seen, other, KEPT) for other in others])
+    held = enumerate([*seen.hand.counts, 1])
+    return total(shares) * np.array([n and _worth(seen, seat, gone) for gone, n in held]) - paid

@@ -4,6 +4,7 @@ import numpy as np
 
 from mjlab.decisions.advice.payoffs import Payoffs, Stake, of_their_win
 from mjlab.decisions.advice.rates import MOST_CLAIMS, Rates
+from mjlab.decisions.danger.belief import STAKES
 from mjlab.decisions.danger.risk import Danger
 from mjlab.game.view import View
 from mjlab.hands.readings import NONE
@@ -24,7 +25,7 @@ class Opponent(Record):
     claims: int
     may_declare: int
     hit: float  # the chance that a random tile wins for it, if it is ready
-    stake: float
+    stake: float  # on later turns, when ippatsu has passed
     riichi_stake: float  # if it declares later
     growth: float  # what its stake gains by the time that it wins from someone else, or by draw
     waits: Floats = field(np.float64, KINDS)  # the chance that each kind wins, if it is ready
@@ -55,6 +56,7 @@ def opponents_of(danger: Danger, rates: Rates, new_dora: float) -> Rows[Opponent
     opponents["waits"] = beliefs["waits"]
     opponents["stakes"] = danger.stakes_by_kind * np.where(declared, riichi, silent)[:, None]
     opponents["stake"] = dot(opponents["stakes"], hits) / np.maximum(total(hits), 1e-300)
+    opponents["stake"] /= exp(terms.ippatsu * beliefs["stake_terms"][:, STAKES.index("ippatsu")])
     opponents["riichi_stake"] = opponents["stake"] * exp(terms.riichi) * riichi / silent
     opponents["growth"] = rates["their_growth"] * exp(terms.base)
     return opponents

@@ -113,8 +113,7 @@ def of_own_win(rules: RuleRecord, payoffs: Payoffs, worth: int, self_drawn: bool
     """A win on a discard comes from each of the three seats equally often."""
     seat, found, ways = payoffs.seat, 0.0, 1 if self_drawn else 3
     for step in range(1, ways + 1):
-        _pay(rules, payoffs, worth, seat, NONE if self_drawn else (seat + step) % 4)
-        found += _of_payment(payoffs, 1.0, seat, 0)
+        found += of_this_win(rules, payoffs, worth, NONE if self_drawn else (seat + step) % 4)
     return found / ways
 
 

@@ -40,6 +40,7 @@ class Rates(Record):
     safer: float  # how dangerous a folding hand's next tile is, against the turn before
     exposed: float  # a later discard's share of a random tile's danger
     # One's own hand
+    speed: float  # how much faster useful tiles come than the search counts, with its one exchange
     # Its wins, for each that one random tile a turn would give it: by draw, and on discards
     drawn_win: Floats = field(np.float64, len(CLASSES))
     claimed_win: Floats = field(np.float64, len(CLASSES))

@@ -4,9 +4,9 @@ import math
 from typing import NamedTuple
 
 from mjlab.decisions.advice.evaluator import DECLARE, SILENT, WAIT, MoveValue
-from mjlab.decisions.advice.wording import describe, percent, rough
 from mjlab.game.position import Position
-from mjlab.runs.display import counted
+from mjlab.game.waits import describe
+from mjlab.runs.display import counted, percent, rough
 
 LEVEL = 5e-3  # two moves are level if they differ by less than this share of what is at stake
 PUSH = 0.005  # a tile is a push if it deals in so much more often than the safest

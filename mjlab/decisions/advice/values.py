@@ -25,6 +25,7 @@ class Goal(NamedTuple):
     opposed: bool
     unseen: float  # tiles
     widening: float  # the share that useful tiles grow by each turn, through further exchanges
+    speed: float  # see `Rates`; 1 alone
     rates: Rates
 
 
@@ -112,7 +113,7 @@ def _play_on(
     """The value of a turn for a hand that is free to change. `when` is the state and the draws."""
     (state, made), node, outs = when, graph.nodes[number], sheets.outs[number, FREE]
     values, merits = sheets.values[state, made + 1], sheets.merits[state, made + 1]
-    wider = 1 + goal.widening * made if node.shanten else 1.0
+    wider = goal.speed * (1 + goal.widening * made) if node.shanten else 1.0
     stay = _discard(goal, turn, _at(values, number))
     # The draws so far were of no use, so those that are lie among fewer and fewer.
     wall, hiding = max(goal.unseen - made, 1.0), _hiding(goal, node, made)

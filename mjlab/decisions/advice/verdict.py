@@ -7,12 +7,11 @@ import pandas as pd
 
 from mjlab.decisions.advice.evaluator import DECLARE, WAIT, MoveValue
 from mjlab.decisions.advice.reasons import Reasons
-from mjlab.decisions.advice.wording import percent, rough
 from mjlab.decisions.danger.risk import Danger
 from mjlab.game.position import Position
 from mjlab.hands.hand import tile, with_tiles
 from mjlab.hands.tiles import SEATS, kind
-from mjlab.runs.display import Parts, Report
+from mjlab.runs.display import Parts, Report, percent, rough
 
 VALUES = ["ready", "win", "gain", "deal_in", "loss", "ev"]
 COLUMNS = [*VALUES, "shanten", "useful"]

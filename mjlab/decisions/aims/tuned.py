@@ -44,19 +44,6 @@ class Tuned(Record):
 
 
 NAMES = Tuned.dtype.names or ()
-# Where tuning starts, under every rule set.
-UNTUNED = {
-    **{"carry_over": 0.45, "free_speed": 1.45, "chow_speed": 1.6, "pung_speed": 3.2},
-    **{"claimed_win": 1.8, "hazard": 0.12, "wall_hazard": 0.8, "urgency": 1.0, "strictness": 1.0},
-    **{
-        "set_back": 0.25,
-        "dora_lost": 0.72,
-        "improves": 0.35,
-        "claimed_in_riichi": 0.7,
-        "ura": 1.25,
-    },
-    **{"danger": 2.0, "value_while_safe": 0.3},
-}
 
 # These shapes are set by hand. Tuning stretches them.
 USUAL_USEFUL = np.array([1.0, 5.5, 15, 28, 40, 50, 58, 64])  # tiles, by the tiles missing

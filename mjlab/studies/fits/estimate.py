@@ -67,8 +67,8 @@ def at_a_table(name: str, hands: int, seed: int) -> list[Sample]:
             if came.dealt_in and not came.wins + came.others_win + came.ready:
                 return  # the discard itself may have dealt in, which is priced apart
             staked = rules.settings["match.start"] - seen.scores[seen.seat]
-            loss = came.collected + came.wins * seen.public["deposits"] - came.gain - staked
-            excess = came.collected - came.wins * judge.cheapest
+            loss = came.received - came.gain - staked
+            excess = came.received - came.wins * (judge.cheapest + seen.public["deposits"])
             amounts = excess, judge.outlook["fold_next"], judge.next_turn["loss"], loss
             excess, *rest = np.divide(amounts, judge.typical)
             samples.append(Sample(terms, came.ready, came.wins, excess, *rest))

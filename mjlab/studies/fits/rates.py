@@ -1,5 +1,6 @@
 """Measure the rates that advice takes from play."""
 
+import contextlib
 import itertools
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -8,25 +9,30 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 
 from mjlab.decisions.advice.advising import SEARCHED
-from mjlab.decisions.advice.evaluator import WAIT, Asked, Evaluator
-from mjlab.decisions.advice.rates import FILE, VERSION, fill
+from mjlab.decisions.advice.evaluator import WAIT, Asked, Evaluator, TooLarge
+from mjlab.decisions.advice.outlook import draws_left
+from mjlab.decisions.advice.rates import FILE, VERSION, Rates, fill
 from mjlab.decisions.advice.values import WIN
 from mjlab.decisions.advice.verdict import Advice
+from mjlab.game.position import Position
 from mjlab.hands.tiles import KINDS, kind
-from mjlab.rules.rulesets import SHIPPED
+from mjlab.rules.rulesets import SHIPPED, ruleset
 from mjlab.runs import files
 from mjlab.runs.arithmetic import exp, log
 from mjlab.runs.chunks import finished
+from mjlab.runs.layout import Floats
 from mjlab.runs.progress import note
 from mjlab.studies.fits.event_rates import rates_of
 from mjlab.studies.fits.folds import UNFITTED_FOLDS, fit_folds, folds
+from mjlab.studies.rollouts import Rollouts, among_balanced
 from mjlab.studies.solo import DRAWS, turns_of, walls_of
 from mjlab.table.match import match
 from mjlab.table.play import play
 
 COMMAND = "mjlab study --refit rates"
 HANDS, SEED = 4000, 1
-HANDS_A_MATCH, HANDS_A_SOLO = 25, 5  # one match, and one hand alone, for every so many hands
+# One match, one hand alone, and one hand for the speed, for every so many hands
+HANDS_A_MATCH, HANDS_A_SOLO, HANDS_A_SPEED = 25, 5, 10
 
 
 def fit_swing(rules: str, matches: int) -> float:
@@ -50,11 +56,39 @@ def fit_swing(rules: str, matches: int) -> float:
 
 
 def measure_rules(rules: str, hands: int = HANDS, **where: Any) -> dict[str, Any]:
-    """Most rates are counted. Those of folding are fitted, given the others."""
+    """Most rates are counted. Those of folding and the speed are fitted, given the others."""
     games = finished(play(rules, "balanced", hands, record=True, seed=SEED, **where)).games
     numbers = rates_of(games) | {"swing": fit_swing(rules, max(hands // HANDS_A_MATCH, 2))}
-    numbers |= fit_folds(folds(rules, hands, SEED), fill(_rounded(numbers | UNFITTED_FOLDS)))
+    numbers |= UNFITTED_FOLDS | {"speed": 1.0}
+    numbers |= fit_folds(folds(rules, hands, SEED), fill(_rounded(numbers)))
+    numbers["speed"] = fit_speed(rules, hands // HANDS_A_SPEED, fill(_rounded(numbers)))
     return _rounded(numbers)
+
+
+def fit_speed(rules: str, hands: int, rates: Rates) -> float:
+    """So that hands one or two from ready win and gain, on average, what play-outs give."""
+    rows, random, tried = list[Floats](), np.random.RandomState(SEED), (1.0, 1.6)
+    rollouts, asked = Rollouts(ruleset(rules), SEED, 0), Asked(False, None, 1, SEARCHED, None)
+
+    def watch(seen: Position) -> None:
+        move = str(seen.suggestion)
+        if move not in seen.discards or random.randint(4):
+            return
+        evaluator, gone = Evaluator(seen, draws_left(seen), asked, rates=rates), kind(move)
+        if not 0 < evaluator.after[gone][0] <= SEARCHED:
+            return
+        rollouts.fork_at(session.engine.table)
+        found: list[tuple[float, ...]] = [rollouts.outcome(seen.code_of(move))[1:3]]
+        with contextlib.suppress(TooLarge):
+            for speed in tried:
+                evaluator.goal = evaluator.goal._replace(speed=speed)
+                found.append(evaluator.rows([gone])[gone][1:3])
+            rows.append(np.array(found))
+
+    session = among_balanced(rules, watch, SEED)
+    list(session.games(0, hands))
+    came, *said = np.sum(rows, axis=0)
+    return float(np.interp(1, np.mean(said / came, axis=1), tried))
 
 
 def _searched(advice: Advice, widening: float) -> float:

@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from mjlab.decisions.aims.tuned import FILE, NAMES, UNTUNED, VERSION, Constants, in_order
+from mjlab.decisions.aims.tuned import FILE, NAMES, VERSION, Constants, in_order
 from mjlab.players.player import Player
 from mjlab.players.registry import player
 from mjlab.rules.rulesets import RuleSet, ruleset
@@ -50,6 +50,19 @@ PEOPLE = {
 BONUS = 4.0  # mean wins, × the share by which the tables' rate falls short of the people's
 MEMORY = 0.95  # what is left of earlier steps in the tables' rates, after each step
 
+# Where tuning starts, under every rule set.
+UNTUNED = {
+    **{"carry_over": 0.45, "free_speed": 1.45, "chow_speed": 1.6, "pung_speed": 3.2},
+    **{"claimed_win": 1.8, "hazard": 0.12, "wall_hazard": 0.8, "urgency": 1.0, "strictness": 1.0},
+    **{
+        "set_back": 0.25,
+        "dora_lost": 0.72,
+        "improves": 0.35,
+        "claimed_in_riichi": 0.7,
+        "ura": 1.25,
+    },
+    **{"danger": 2.0, "value_while_safe": 0.3},
+}
 _START, _IS_SHARE = np.array(in_order(UNTUNED)), np.isin(NAMES, SHARES)
 
 

@@ -11,7 +11,7 @@ from mjlab.hands.readings import NONE
 from mjlab.hands.tiles import NAMES, RED_FIVES, kind, kinds_in
 from mjlab.rules.features import IPPATSU, RIICHI, SELF_DRAW
 from mjlab.rules.rulesets import RuleSet
-from mjlab.runs.display import counted
+from mjlab.runs.display import counted, listed
 
 MOST_KINDS, MOST_PATTERNS = 12, 3  # that a sentence names
 
@@ -20,20 +20,6 @@ class Wait(NamedTuple):
     gain: int  # NONE if it is no legal win
     earned: int  # toward the minimum
     patterns: list[str]
-
-
-def rough(number: float) -> str:
-    """To two digits, which is all that a forecast is good for."""
-    rounded = float(f"{number:.2g}") if abs(number) >= 0.1 else round(number, 2)
-    return (f"{rounded:,.0f}" if abs(rounded) >= 10 else f"{rounded + 0:g}").replace("-", "−")
-
-
-def percent(chance: float) -> str:
-    return f"{chance:.0%}" if chance >= 0.0995 or not chance else f"{chance:.1%}"
-
-
-def listed(words: list[str], last: str = "and") -> str:
-    return f"{', '.join(words[:-1])} {last} {words[-1]}" if words[1:] else "".join(words)
 
 
 def view_after(seen: Position, move: str, riichi: bool) -> View:
