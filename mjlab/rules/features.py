@@ -89,7 +89,7 @@ class WinRecord(Record):
 
 
 _EACH_SUIT = 1 | (1 << 16) | (1 << 32)  # the lowest rank of the three suits
-_OWN_FLOWERS, _FOUR_FLOWERS = 0b0001_0001, 0b1111  # East's flower and season; all four flowers
+EASTS_FLOWERS, _FOUR_FLOWERS = 0b0001_0001, 0b1111  # East's flower and season; all four flowers
 
 
 def _kinds(*ranks: int) -> int:
@@ -168,7 +168,7 @@ def describe_win(win: WinRecord, registers: Ints) -> None:
     registers[SEAT_WIND], registers[ROUND_WIND] = BIT[EAST + win.seat], BIT[EAST + win.round]
     registers[DORA], registers[URA_DORA] = win.dora, win.ura_dora
     registers[RED_FIVES], registers[FLOWERS] = win.red_fives, popcount(win.flowers)
-    registers[OWN_FLOWERS] = popcount(win.flowers & (_OWN_FLOWERS << win.seat))
+    registers[OWN_FLOWERS] = popcount(win.flowers & (EASTS_FLOWERS << win.seat))
     flowers, seasons = win.flowers & _FOUR_FLOWERS, win.flowers >> 4
     registers[FLOWER_SETS] = (flowers == _FOUR_FLOWERS) + (seasons == _FOUR_FLOWERS)
 

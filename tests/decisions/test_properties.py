@@ -132,6 +132,16 @@ def test_a_ready_hand_is_described_in_a_players_terms(tiles, rules, table, words
     assert words in advice.explain("7z") and "<img" in advice._repr_html_()
 
 
+def test_a_hand_that_needs_no_flowers_is_lost_with_the_first_that_it_draws():
+    """Six flowers compete with its eight winning tiles, unless the others have drawn them."""
+
+    def wins(flowers):
+        seen = position("22p45p678s7z [567m] [234s]", "hong_kong", rivers=RIVERS, flowers=flowers)
+        return advise(seen).value_of("7z").win
+
+    assert 0.5 < wins({}) / wins({"W": "123567", "N": "48"}) < 0.8
+
+
 def test_a_cheap_ready_hand_keeps_the_third_dragon():
     table = {"rivers": {"W": "9m 1p 2s 8s 4z 3m"}, "melds": {"W": "[555z] [666z]"}}
     assert not advise(position("123m567m13p55s789s7z", **table)).best.endswith("7z")

@@ -11,7 +11,7 @@ from mjlab.rules.rulesets import SHIPPED
 from mjlab.studies.rollouts import Rollouts, among_balanced
 from mjlab.studies.solo import turns_of, walls_of
 
-FRESH = 3112
+FRESH = 3115
 RULES = {name: ruleset(name) for name in SHIPPED}
 RULES["edited"] = ruleset("zung_jung").derive(minimum=10, patterns={"all_triplets": 50})
 COLUMNS = ["batch", "shanten", "said_win", "said_gain", "win", "gain"]

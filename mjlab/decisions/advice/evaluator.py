@@ -11,7 +11,7 @@ from mjlab.decisions.advice.graph import KEPT, Reach, graph_of
 from mjlab.decisions.advice.losers import settlings
 from mjlab.decisions.advice.opponents import readiness_to_let_go
 from mjlab.decisions.advice.outlook import FREE, QUIET, ahead_of, alone_for, outlook_of
-from mjlab.decisions.advice.outs import Outs, Scoring, chance_of_no_flower, riichi_now, score_outs
+from mjlab.decisions.advice.outs import Outs, Scoring, chance_of_flower, riichi_now, score_outs
 from mjlab.decisions.advice.payoffs import cheapest_win, of_prize, payoffs_of
 from mjlab.decisions.advice.values import Goal, backward_induction
 from mjlab.decisions.aims.plans import plan_for, typical_win
@@ -165,12 +165,15 @@ class Evaluator:
         if (graph := graph_of(view, reach, ROOM if exchanges < 2 else ROOM_FOR_MORE)) is None:
             raise TooLarge
         locked = locked and opposed  # alone, riichi is only a score
-        table = self.new_dora, self.let_go, chance_of_no_flower(self.seen, self.draws)
+        table = self.new_dora, self.let_go
         scoring = Scoring(self.payoffs, self.rates, opposed, riichi, locked, *table)
-        later = view._replace(public=view.public.copy(), own=view.own.copy())
-        outs = np.zeros((len(graph.nodes), 2), Outs.dtype)
-        score_outs(view, later, scoring, graph, outs)
-        return backward_induction(self.goal._replace(locked=locked), self.outlook, graph, outs)
+        goal = self.goal._replace(locked=locked, flower=chance_of_flower(self.seen))
+        outs = np.zeros((1 + (goal.flower > 0), len(graph.nodes), 2), Outs.dtype)
+        for flowered, scored in enumerate(outs[::-1]):
+            later = view._replace(public=view.public.copy(), own=view.own.copy())
+            later.public["flowers"][view.own["seat"]] |= flowered << (view.own["seat"] + 1) % 4
+            score_outs(view, later, scoring, graph, scored)
+        return backward_induction(goal, self.outlook, graph, outs)
 
     def prospects(self, view: View, haste: float) -> Prospects:
         """For each discard in `after`."""

@@ -14,10 +14,9 @@ from mjlab.game.position import Position
 from mjlab.game.view import View, gain_on, is_first_turn
 from mjlab.hands.readings import HONORS, NONE
 from mjlab.hands.tiles import KINDS
-from mjlab.rules.features import DOUBLE_RIICHI, RIICHI, SELF_DRAW
+from mjlab.rules.features import DOUBLE_RIICHI, EASTS_FLOWERS, RIICHI, SELF_DRAW
 from mjlab.rules.record import DOUBLES
 from mjlab.rules.scoring import worth_of
-from mjlab.runs.arithmetic import power
 from mjlab.runs.bits import pop_lowest
 from mjlab.runs.jit import inlined, routine
 from mjlab.runs.layout import Floats, Record, Rows
@@ -42,7 +41,6 @@ class Scoring(NamedTuple):
     locked: bool  # the seat has declared, or does so now
     new_dora: float  # what a kong's indicator is expected to bring
     let_go: Floats  # how readily the others discard each kind
-    flowerless: float  # the chance that a hand which scores for having no flower keeps that
 
 
 @routine
@@ -87,14 +85,13 @@ def _let_go_in_riichi(view: View, claimed_in_riichi: float) -> float:
 
 
 @routine
-def _add_wins(
-    view: View, later: View, scoring: Scoring, node: HandNode, how: int, share: float, wins: Wins
-) -> None:
+def _score(view: View, later: View, scoring: Scoring, node: HandNode, how: int, wins: Wins) -> None:
+    """Fill in the wins of the node's hand, which is laid out in `later`."""
     rates, waits, self_drawn = scoring.rates, node.useful, (how & SELF_DRAW) != 0
     declared = scoring.opposed and (how & RIICHI) != 0
     while waits:
         kind, waits = pop_lowest(waits)
-        tiles = share * copies_left(view, node, kind)
+        tiles = float(copies_left(view, node, kind))
         if tiles <= 0 or gain_on(later, kind, how, 0) == NONE:
             continue
         luck = scoring.new_dora
@@ -106,24 +103,11 @@ def _add_wins(
             tiles *= rates.drawn_win[CLASS_OF[kind]]
         elif not self_drawn:
             tiles *= rates.claimed_win[CLASS_OF[kind]] * scoring.let_go[kind]
-            tiles *= (
-                _let_go_in_riichi(view, rates.claimed_in_riichi[CLASS_OF[kind]])
-                if declared
-                else 1.0
-            )
+            if declared:
+                tiles *= _let_go_in_riichi(view, rates.claimed_in_riichi[CLASS_OF[kind]])
         wins.kinds |= 1 << kind
         wins.tiles += tiles
         wins.gain += tiles * _payoff(later, scoring.payoffs, self_drawn, luck)
-
-
-@inlined
-def _score(view: View, later: View, scoring: Scoring, node: HandNode, how: int, wins: Wins) -> None:
-    """Fill in the wins of the node's hand, which is laid out in `later`."""
-    _add_wins(view, later, scoring, node, how, scoring.flowerless, wins)
-    if scoring.flowerless < 1:
-        later.public.flowers[view.own.seat] = 1 << ((view.own.seat + 1) % 4)  # another seat's
-        _add_wins(view, later, scoring, node, how, 1 - scoring.flowerless, wins)
-        later.public.flowers[view.own.seat] = 0
     wins.gain /= max(wins.tiles, 1e-300)
 
 
@@ -170,13 +154,9 @@ def score_outs(view: View, later: View, scoring: Scoring, graph: Graph, outs: Ro
                 _score(view, later, scoring, node, how, found.claimed)
 
 
-def chance_of_no_flower(seen: Position, draws: int) -> float:
-    """Of drawing no other seat's flower before a win, a third of the way through the draws."""
-    held, flowers = seen.public["flowers"], seen.rules.settings["wall.flowers"]
-    if (
-        not (seen.opposed and flowers and "no_flowers" in seen.rules.entries)
-        or held[seen.own["seat"]]
-    ):
-        return 1.0
-    to_come = 8 - int(held.sum()).bit_count()
-    return float(power(max(1 - 0.75 * to_come / max(seen.left, 1), 0.0), draws / 3))
+def chance_of_flower(seen: Position) -> float:
+    """That a draw brings another seat's flower, to a hand which scores for having none."""
+    held, seat, settings = seen.public["flowers"], seen.own["seat"], seen.rules.settings
+    scores = settings["wall.flowers"] and "no_flowers" in seen.rules.entries and not held[seat]
+    to_come = 8 - int(held.sum() | EASTS_FLOWERS << seat).bit_count()
+    return to_come / (seen.left + to_come + 1) if scores and seen.opposed else 0.0

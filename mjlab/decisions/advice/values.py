@@ -1,5 +1,6 @@
 """The value of a hand, by dynamic programming over its graph, from the last draw back."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -27,12 +28,14 @@ class Goal(NamedTuple):
     widening: float  # the share that useful tiles grow by each turn, through further exchanges
     speed: float  # see `Rates`; 1 alone
     rates: Rates
+    flower: float = 0.0  # the chance that a draw ends the hand's No Flowers
 
 
 class Sheets(NamedTuple):
     outs: Rows[Outs]  # [node, FREE or LOCKED]
     values: Floats  # [state, draws made, node, column]
     merits: Floats  # [state, draws made, node]
+    flowered: Floats  # the values once it has ended
 
 
 @inlined
@@ -175,7 +178,7 @@ def _keep(
 def _induct(goal: Goal, outlook: Outlook, graph: Graph, sheets: Sheets, locked: Floats) -> None:
     """Fill in the values, from the last turn back. A turn goes:
 
-    1. An opponent may declare riichi, which makes the table THREATENED.
+    1. The seat may draw a flower. An opponent may declare riichi: the table is then THREATENED.
     2. Another's discard may win for the seat; or else an opponent may win, and the payment is paid.
     3. The seat claims a tile, if one is offered that is better than a draw; or else it draws. An
        out wins. Any other tile is kept if some discard after it leaves a better hand.
@@ -210,6 +213,10 @@ def _induct(goal: Goal, outlook: Outlook, graph: Graph, sheets: Sheets, locked: 
                         if turn.declares:
                             threatened = _at(locked[THREATENED], number)
                             in_riichi = _move(in_riichi, turn.declares, threatened, in_riichi)
+                    if goal.flower:
+                        flowered = _at(sheets.flowered[state, made], number)
+                        value = _move(value, goal.flower, flowered, value)
+                        in_riichi = _move(in_riichi, goal.flower, flowered, in_riichi)
                 if declares:
                     for column in range(4):
                         locked[state, number, column] = in_riichi[column]
@@ -220,9 +227,17 @@ def _induct(goal: Goal, outlook: Outlook, graph: Graph, sheets: Sheets, locked: 
                 sheets.merits[state, made, number] = _merit(value, goal.to_win)
 
 
-def backward_induction(goal: Goal, outlook: Outlook, graph: Graph, outs: Rows[Outs]) -> Floats:
-    """The value at each of the graph's roots, as [root, column]; NaN where there is none."""
+def backward_induction(
+    goal: Goal, outlook: Outlook, graph: Graph, outs: Iterable[Rows[Outs]]
+) -> Floats:
+    """The value at each of the graph's roots, as [root, column]; NaN where there is none.
+
+    The last of `outs` is the hand's. One before it is the hand's after a flower.
+    """
     shape = 1 + outlook["may_be_threatened"], outlook["draws"] + 1, len(graph.nodes)
-    sheets = Sheets(outs, np.empty((*shape, 4)), np.empty(shape))
-    _induct(goal, outlook, graph, sheets, np.empty((2, len(graph.nodes), 4)))
-    return np.where(graph.roots[:, None] == NONE, np.nan, sheets.values[QUIET, 0, graph.roots])
+    values, locked = np.empty((0, 0, 0, 0)), np.empty((2, len(graph.nodes), 4))
+    for scored, flower in zip(outs, (0.0, goal.flower)):
+        values, flowered = np.empty((*shape, 4)), values
+        sheets = Sheets(scored, values, np.empty(shape), flowered)
+        _induct(goal._replace(flower=flower), outlook, graph, sheets, locked)
+    return np.where(graph.roots[:, None] == NONE, np.nan, values[QUIET, 0, graph.roots])

@@ -32,7 +32,7 @@ from mjlab.table.play import play
 COMMAND = "mjlab study --refit rates"
 HANDS, SEED = 4000, 1
 # One match, one hand alone, and one hand for the speed, for every so many hands
-HANDS_A_MATCH, HANDS_A_SOLO, HANDS_A_SPEED = 25, 5, 10
+HANDS_A_MATCH, HANDS_A_SOLO, HANDS_A_SPEED = 25, 5, 3
 
 
 def fit_swing(rules: str, matches: int) -> float:
