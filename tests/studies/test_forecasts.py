@@ -14,6 +14,8 @@ from mjlab.studies.solo import turns_of, walls_of
 FRESH = 3115
 RULES = {name: ruleset(name) for name in SHIPPED}
 RULES["edited"] = ruleset("zung_jung").derive(minimum=10, patterns={"all_triplets": 50})
+# Alone, one deal in seven wins, and an interval needs dozens of wins.
+HANDS = {"played": 1000, "typed": 600, "alone": 500}
 COLUMNS = ["batch", "shanten", "said_win", "said_gain", "win", "gain"]
 
 
@@ -80,14 +82,14 @@ def misses(rows):
     return found
 
 
-@pytest.mark.parametrize("setting", size(["played"], ["played", "typed", "alone"]))
+@pytest.mark.parametrize("setting", size(["played"], HANDS))
 @pytest.mark.parametrize("name", size(["hong_kong"], RULES))
 def test_mean_forecasts_are_within_a_quarter_at_each_shanten(name, setting):
     """The interval is of three errors, since this makes over two hundred comparisons."""
     if setting == "alone":
-        rows = alone(RULES[name], 100)
+        rows = alone(RULES[name], HANDS[setting])
     else:
-        rows = opposed(RULES[name], size(100, 300), typed=setting == "typed")
+        rows = opposed(RULES[name], size(100, HANDS[setting]), typed=setting == "typed")
     assert len(rows) > 50 and not misses(rows)
 
 
