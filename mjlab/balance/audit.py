@@ -17,7 +17,7 @@ from mjlab.balance.law import Law, LawChoices, fit_growth, fit_law, listed_point
 from mjlab.balance.mends import mend_worst
 from mjlab.balance.pricing import PriceList
 from mjlab.balance.together import Together, overpaid_pairs
-from mjlab.balance.worth import adds, tiers_of
+from mjlab.balance.worth import adds, cap_of, tiers_of
 from mjlab.rules import schema
 from mjlab.rules.rulesets import Rules, RuleSet, ruleset
 from mjlab.rules.wins import wind
@@ -147,7 +147,9 @@ def audit(
     law = fit_law(rules, found.difficulty, chosen)
     table = rules.frame[["title", "value"]].rename_axis("pattern")
     table = table.assign(points=listed_points(rules), difficulty=found.difficulty)
-    table["warranted"] = law.fair(table.difficulty.clip(lower=1))
+    # The law of a game that multiplies is fitted with its limit, and so ends there.
+    most = None if adds(rules) else table.points.clip(lower=cap_of(rules))
+    table["warranted"] = law.fair(table.difficulty.clip(lower=1)).clip(upper=most)
     table = table.assign(ratio=table.points / table.warranted, note=found.note)
 
     def together() -> Together:

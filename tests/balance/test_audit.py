@@ -74,6 +74,11 @@ def test_a_capped_value_does_not_flatten_the_slope():
     assert found.exponent == pytest.approx(math.log10(2), abs=0.02)
 
 
+def test_a_limit_hand_is_not_underpaid_for_being_beyond_the_limit():
+    fair = audit("classical", difficulty="tenhou").prices.warranted
+    assert fair["all_terminals"] == fair.max() == 500
+
+
 def test_a_base_payment_counts_when_a_pair_is_judged():
     based = ruleset("four_seas").derive(payments={"base": 8})
     pairs = [audit(r, difficulty="combinations").pairs.iloc[0] for r in ("four_seas", based)]
