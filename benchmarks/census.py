@@ -38,7 +38,7 @@ def waits():
         2,
         parts=lambda: (parts.cache_clear(), parts()),
         new=lambda: count(NEW),
-        whole=lambda: census(*STRUCTURAL),
+        whole=lambda: census(*STRUCTURAL, shapes="standard"),
         mcr=lambda: census(shapes="mcr"),
     )
     print(f"the table of parts, once in a session: {seconds['parts']:.3f} s")
