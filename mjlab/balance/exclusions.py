@@ -55,6 +55,14 @@ def _absent(pattern: Pattern) -> Pattern:
     return Pattern(pattern.name, f"~{all_of_them([pattern], pattern.name).when}")
 
 
+def implies(rules: RuleSet, name: str, other: str) -> bool:
+    """Whether the tiles prove that every hand with a pattern shows the other too."""
+    pattern, brought = rules.entries[name].pattern, rules.entries[other].pattern
+    if beyond_the_wall(pattern) or not brought.structural:
+        return False
+    return not can_show(all_of_them([pattern, _absent(brought)], name), _setting(rules))
+
+
 def least_times(rules: RuleSet, name: str, beside: str) -> int:
     """How many times at least a pattern counts in a hand that shows both it and another."""
     pattern = rules.entries[name].pattern

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from mjlab.balance.exclusions import least_times, replaced
+from mjlab.balance.exclusions import implies, least_times, replaced
 from mjlab.balance.flaws import COMBINED
 from mjlab.rules.patterns import all_of_them
 from mjlab.rules.rulesets import MAX_PATTERNS, RuleSet
@@ -87,6 +87,8 @@ def exclusion(rules: RuleSet, group: Group) -> Mend | None:
     if rules.values[first] - entry.open_less < rules.settings["minimum"]:
         return None
     if entry.linked:  # its value already has to cover the links that it takes from others
+        return None
+    if any(implies(rules, other, first) for other in others):  # it could never score again
         return None
     taking = _taking(rules, others, times)
     if entry.less.keys() & taking["less"].keys() or set(taking["excludes"]) & set(
