@@ -55,12 +55,16 @@ def _absent(pattern: Pattern) -> Pattern:
     return Pattern(pattern.name, f"~{all_of_them([pattern], pattern.name).when}")
 
 
+def _never_without(pattern: Pattern, other: Pattern, setting: Setting) -> bool:
+    return not can_show(all_of_them([pattern, _absent(other)], pattern.name), setting)
+
+
 def implies(rules: RuleSet, name: str, other: str) -> bool:
     """Whether the tiles prove that every hand with a pattern shows the other too."""
     pattern, brought = rules.entries[name].pattern, rules.entries[other].pattern
     if beyond_the_wall(pattern) or not brought.structural:
         return False
-    return not can_show(all_of_them([pattern, _absent(brought)], name), _setting(rules))
+    return _never_without(pattern, brought, _setting(rules))
 
 
 def least_times(rules: RuleSet, name: str, beside: str) -> int:
@@ -204,8 +208,7 @@ def always_with(rules: RuleSet, name: str) -> list[dict[str, int]]:
             continue
         times, gone = {name: 1}, set(entries[name].excludes)
         for other in candidates:
-            without = all_of_them([pattern, _absent(entries[other].pattern)], name)
-            if other not in gone and not can_show(without, setting):
+            if other not in gone and _never_without(pattern, entries[other].pattern, setting):
                 fewer = sum(entries[each].less.get(other, 0) for each in times)
                 times[other] = max(least_times(rules, other, name) - fewer, 0)
                 gone.update(entries[other].excludes)

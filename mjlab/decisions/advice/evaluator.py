@@ -165,14 +165,18 @@ class Evaluator:
         if (graph := graph_of(view, reach, ROOM if exchanges < 2 else ROOM_FOR_MORE)) is None:
             raise TooLarge
         locked = locked and opposed  # alone, riichi is only a score
-        table = self.new_dora, self.let_go
-        scoring = Scoring(self.payoffs, self.rates, opposed, riichi, locked, *table)
+        scoring = Scoring(
+            self.payoffs, self.rates, opposed, riichi, locked, self.new_dora, self.let_go
+        )
         goal = self.goal._replace(locked=locked, flower=chance_of_flower(self.seen))
-        outs = np.zeros((1 + (goal.flower > 0), len(graph.nodes), 2), Outs.dtype)
-        for flowered, scored in enumerate(outs[::-1]):
+        seat = view.own["seat"]
+        held, another_seats = view.public["flowers"][seat], 1 << (seat + 1) % 4
+        outs = []
+        for flowers in [another_seats, held] if goal.flower else [held]:
             later = view._replace(public=view.public.copy(), own=view.own.copy())
-            later.public["flowers"][view.own["seat"]] |= flowered << (view.own["seat"] + 1) % 4
-            score_outs(view, later, scoring, graph, scored)
+            later.public["flowers"][seat] = flowers
+            outs.append(np.zeros((len(graph.nodes), 2), Outs.dtype))
+            score_outs(view, later, scoring, graph, outs[-1])
         return backward_induction(goal, self.outlook, graph, outs)
 
     def prospects(self, view: View, haste: float) -> Prospects:
