@@ -13,12 +13,13 @@ from mjlab.decisions.danger.belief import (
     believe,
 )
 from mjlab.game.events import Engine, view_of
+from mjlab.game.masks import kinds_above
 from mjlab.game.state import RED, give, plainest, take, tiles_held, turns_taken
 from mjlab.game.view import View, gain_on, sets_left, waits_of
 from mjlab.game.walls import determinise, undealt
 from mjlab.hands.readings import HONORS, NONE
 from mjlab.hands.tiles import KINDS
-from mjlab.runs.bits import pop_lowest, popcount
+from mjlab.runs.bits import lowest, pop_lowest, popcount
 from mjlab.runs.jit import inlined, routine
 from mjlab.runs.layout import Floats, Record, Rows, field
 from mjlab.runs.streams import Stream, below, uniform
@@ -28,7 +29,7 @@ ROW, GAP, LONE, PAIRS = range(4)
 WAITS = 4 * KINDS  # each is numbered by its form and its first kind
 
 TRIES = 12  # to find a wait whose tiles are still to be had
-LEGAL_TRIES = 30  # to find a ready hand that meets the minimum
+PLAIN_TRIES, LEGAL_TRIES = 15, 30  # to find a hand that meets the minimum; the later ones, a flush
 # A hand that is not ready has so many random tiles at the deal, one fewer each turn, to the least.
 RANDOM_AT_DEAL, LEAST_RANDOM = 9, 2
 PUNG_ODDS = 5  # one set in so many is a pung
@@ -102,12 +103,13 @@ def _hand_out(engine: Engine, seat: int, kind: int, step: int, size: int) -> boo
 
 
 @routine
-def _hand_out_group(engine: Engine, seat: int, size: int, belief: Belief) -> None:
-    """Give a seat a set or a pair, of tiles that it is likely to hold."""
+def _hand_out_group(engine: Engine, seat: int, size: int, belief: Belief, suit: int) -> None:
+    """Give a seat a set or a pair that it is likely to hold; of honors or `suit`, unless NONE."""
     stream, hold = engine.scratch.stream, belief.hold
     for _ in range(4 * TRIES):
         kind = below(stream, KINDS)
         step = int(size == 3 and below(stream, PUNG_ODDS) > 0)
+        kind = kind if suit == NONE or kind >= HONORS else 9 * suit + kind % 9
         if step and (kind >= HONORS or kind % 9 > 6):
             continue
         likely = hold[kind] * hold[kind + step] * (hold[kind + 2 * step] if size == 3 else 1.0)
@@ -127,14 +129,10 @@ def _hand_out_wait(engine: Engine, seat: int, sets: int, opponent: HiddenHand) -
 
 
 @routine
-def _hand_out_unready(engine: Engine, seat: int, sets: int, belief: Belief) -> None:
-    """Give a seat a complete hand and take some of it back, leaving room for random tiles."""
+def _take_back(engine: Engine, seat: int, sets: int) -> None:
+    """Take some of a seat's hand back, leaving room for random tiles."""
     own, turn = engine.table.own[seat], turns_taken(engine.table.public, seat)
-    _hand_out_group(engine, seat, 2, belief)
-    for _ in range(sets):
-        _hand_out_group(engine, seat, 3, belief)
-    # The quick hands have declared riichi, if they can; and a minimum keeps all hands farther off.
-    least = LEAST_RANDOM + (engine.rules.play_riichi > 0) + 2 * (engine.rules.minimum > 1)
+    least = LEAST_RANDOM + (engine.rules.play_riichi > 0)  # the quick hands have declared riichi
     kept = max(3 * sets + 1 - max(RANDOM_AT_DEAL - turn, least), min(sets, 1) * 2)
     while tiles_held(own) > kept:
         place, kind = below(engine.scratch.stream, tiles_held(own)), 0
@@ -144,7 +142,7 @@ def _hand_out_unready(engine: Engine, seat: int, sets: int, belief: Belief) -> N
 
 
 @routine
-def _hand_out_ready(engine: Engine, seat: int, sets: int, opponent: HiddenHand) -> int:
+def _hand_out_ready(engine: Engine, seat: int, sets: int, opponent: HiddenHand, flush: bool) -> int:
     """Give a seat a wait as believed, and sets around it. Returns as `_hand_out_wait` does."""
     form = _hand_out_wait(engine, seat, sets, opponent)
     if form == NONE:
@@ -153,10 +151,12 @@ def _hand_out_ready(engine: Engine, seat: int, sets: int, opponent: HiddenHand) 
     for _ in range(TRIES if form == PAIRS else 0):
         second = _sample_wait(opponent, PAIRS * KINDS, engine.scratch.stream) % KINDS
         paired = paired or _hand_out(engine, seat, second, 0, 2)
+    suit = lowest(kinds_above(engine.table.own[seat].counts, 0)) // 9 if flush else NONE
+    suit = suit if suit < 3 else below(engine.scratch.stream, 3)
     if not paired:
-        _hand_out_group(engine, seat, 2, opponent.belief)
+        _hand_out_group(engine, seat, 2, opponent.belief, suit)
     for _ in range(sets if form == LONE else sets - 1):
-        _hand_out_group(engine, seat, 3, opponent.belief)
+        _hand_out_group(engine, seat, 3, opponent.belief, suit)
     return form
 
 
@@ -179,18 +179,26 @@ def _is_as_believed(view: View, form: int) -> bool:
 
 @routine
 def determinise_by_belief(engine: Engine, viewer: int, opponents: Rows[HiddenHand]) -> None:
-    """As `determinise`, but each opponent is ready as often as believed, on a wait as believed."""
+    """As `determinise`, but each opponent is ready as often as believed, on a wait as believed.
+
+    Any other is a few tiles short of a hand that would win.
+    """
     for seat in range(4):
         if seat == viewer:
             continue
         view, opponent = view_of(engine, seat), opponents[seat]
-        ready = uniform(engine.scratch.stream) < opponent.belief.ready
-        for _ in range(LEGAL_TRIES if ready else 0):
+        ready, sets = uniform(engine.scratch.stream) < opponent.belief.ready, sets_left(view)
+        for tried in range(LEGAL_TRIES if ready or engine.rules.minimum > 1 else 0):
             for kind in range(KINDS):
                 while view.own.counts[kind]:
                     take(view.own, plainest(view.own, kind))
-            if _is_as_believed(view, _hand_out_ready(engine, seat, sets_left(view), opponent)):
+            form = _hand_out_ready(engine, seat, sets, opponent, tried >= PLAIN_TRIES)
+            if _is_as_believed(view, form):
                 break
         if not tiles_held(view.own):
-            _hand_out_unready(engine, seat, sets_left(view), opponent.belief)
+            ready = False
+            for group in range(sets + 1):
+                _hand_out_group(engine, seat, 3 if group else 2, opponent.belief, NONE)
+        if not ready:
+            _take_back(engine, seat, sets)
     determinise(engine, viewer)
