@@ -15,6 +15,7 @@ import numpy as np
 
 from mjlab.chances.offers.possible import can_show
 from mjlab.chances.offers.question import Setting, beyond_the_wall, read_setting
+from mjlab.hands.distance import shanten_of
 from mjlab.hands.readings import HONORS, NONE
 from mjlab.hands.shapes import SHAPES, STANDARD
 from mjlab.hands.tiles import COPIES, KINDS
@@ -190,6 +191,22 @@ def _wins_with(pattern: Pattern, sets: int) -> Any:
     return wins[_totals([(pattern, 1)], wins, sets) > 0]
 
 
+def read_instead(rules: RuleSet, name: str, values: Values) -> list[str]:
+    """What a special shape's example scores, if it pays more when it is read as sets."""
+    pattern, sheet = rules.entries[name].pattern, Sheet()
+    if not (pattern.example and is_a_shape(rules, name)):
+        return []
+    if shanten_of((win := example_win(pattern.example)).hand, STANDARD, 5) >= 0:
+        return []
+    entries = {one: entry._replace(value=values[one]) for one, entry in rules.entries.items()}
+    priced = RuleSet(rules.settings, entries)
+    if not appraise(priced.record, win.record, sheet):
+        return []
+    scored = [priced.order[number] for number in sheet["patterns"][: sheet["found"], 0]]
+    return [] if name in scored else scored
+
+
+@functools.lru_cache(maxsize=1024)
 def is_a_shape(rules: RuleSet, name: str) -> bool:
     """Whether only the special shapes can show a pattern."""
     pattern, setting = rules.entries[name].pattern, _setting(rules)

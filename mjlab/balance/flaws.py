@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mjlab.balance.exclusions import Values, blocks_more, replaced, taken_by
+from mjlab.balance.exclusions import Values, blocks_more, read_instead, replaced, taken_by
 from mjlab.balance.worth import is_limit_hand
 from mjlab.rules.rulesets import RuleSet
 
@@ -80,3 +80,6 @@ def flaws(rules: RuleSet, values: Values | None = None) -> Iterator[Flaw]:
             rivals = (n for n, other in entries.items() if other.linked and values[n] < value)
             words = f"{entry.title} is worth less than the patterns whose sets it takes"
             yield Flaw(name, tuple(rivals), words)
+        elif instead := read_instead(rules, name, values):
+            words = f"{entry.title} is worth less than another reading of its tiles"
+            yield Flaw(name, tuple(instead), words)

@@ -119,6 +119,11 @@ def test_a_pin_holds_and_the_others_make_way():
         pinned(mcr, any_hand=4)
 
 
+def test_a_shape_stays_worth_more_than_its_reading_as_chows():
+    rules = pinned(ruleset("mcr"), seven_shifted_pairs=48, at_least_two_identical_sequences=12)
+    assert "seven_shifted_pairs" in score("2233445566778p", "8p", rules).patterns
+
+
 def test_a_price_counts_what_the_pattern_always_brings():
     riichi = ruleset("riichi")
     assert always_with(riichi, "small_three_dragons") == [{"dragon_pung": 2}]
