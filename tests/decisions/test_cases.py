@@ -206,6 +206,13 @@ def test_opponents_from_a_position_are_as_far_on_as_its_turn():
     assert 1 < np.mean(distances) < 2.3  # 3.2 for random tiles
 
 
+def test_hands_dealt_late_can_meet_a_minimum():
+    """In real play, opponents win about a third of the hands that get this far."""
+    seen = position("1479m258p369s1234z", "hong_kong", rivers={}, left=30)
+    wins = play("hong_kong", "balanced", 400, start=seen).frame.win_rate
+    assert 0.25 < wins.iloc[1:].sum() < 0.6
+
+
 def test_a_hopeless_hand_is_not_told_to_fold_from_nobody():
     seen = position("147m258p369s12345z", "hong_kong", rivers=EARLY)
     assert "fold" not in advise(seen).explain().lower()

@@ -133,7 +133,8 @@ def _take_back(engine: Engine, seat: int, sets: int) -> None:
     """Take some of a seat's hand back, leaving room for random tiles."""
     own, turn = engine.table.own[seat], turns_taken(engine.table.public, seat)
     least = LEAST_RANDOM + (engine.rules.play_riichi > 0)  # the quick hands have declared riichi
-    kept = max(3 * sets + 1 - max(RANDOM_AT_DEAL - turn, least), min(sets, 1) * 2)
+    found = 4 * turn // 5 if engine.rules.minimum > 1 else turn  # a pattern's tiles come slowly
+    kept = max(3 * sets + 1 - max(RANDOM_AT_DEAL - found, least), min(sets, 1) * 2)
     while tiles_held(own) > kept:
         place, kind = below(engine.scratch.stream, tiles_held(own)), 0
         while place >= own.counts[kind]:
