@@ -140,7 +140,7 @@ def searched(
         evaluator.rates = evaluator.rates.copy()
         evaluator.rates["claimed_win"], evaluator.outlook = let_go, alone_for(draws)
         evaluator.rates["drawn_win"] = DRAWN
-        evaluator.let_go[:] = 1
+        evaluator.let_go[:] = evaluator.in_wall[:] = 1
         evaluator.seen = position(text, rules, indicators=indicators)  # so no flower is to come
         evaluator.goal = evaluator.goal._replace(rates=evaluator.rates, speed=SPEED)
         for name in "discards", "offers":

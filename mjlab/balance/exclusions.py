@@ -199,7 +199,7 @@ def read_instead(rules: RuleSet, name: str, values: Values) -> list[str]:
     if shanten_of((win := example_win(pattern.example)).hand, STANDARD, 5) >= 0:
         return []
     entries = {one: entry._replace(value=values[one]) for one, entry in rules.entries.items()}
-    priced = RuleSet(rules.settings, entries)
+    priced = RuleSet(dict(rules.settings), entries)
     if not appraise(priced.record, win.record, sheet):
         return []
     scored = [priced.order[number] for number in sheet["patterns"][: sheet["found"], 0]]

@@ -12,13 +12,12 @@ from itertools import combinations_with_replacement, product
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mjlab.runs.arithmetic import dot, total
 from mjlab.runs.inputs import whole_number
 from mjlab.runs.jit import kernel
+from mjlab.runs.layout import Floats
 
-Floats = NDArray[np.float64]
 Strategy = list[Floats]  # for each turn, the chance of [river, tile discarded, two tiles kept]
 MAX_DEALS = 15_000_000  # final rivers times pairs of hands, each a float in memory
 

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from mjlab import advise, danger, play, position, ruleset
 from mjlab.decisions.advice.evaluator import Asked, Evaluator
+from mjlab.decisions.advice.opponents import share_in_wall
 from mjlab.decisions.advice.outlook import FREE, LOCKED, QUIET, THREATENED, price_folds
 from mjlab.decisions.advice.payoffs import (
     Stake,
@@ -19,6 +20,7 @@ from mjlab.decisions.advice.payoffs import (
 )
 from mjlab.decisions.advice.rates import rates_for
 from mjlab.hands.tiles import SEATS
+from mjlab.studies.rollouts import among_balanced
 
 RIVERS = {"South": "4z 1m 1m 7z 1s 6z 1p 5z", "West": "9s 1z 8p 2z 1p 5z 2m 6z!"}
 RIICHI, HAND = ruleset("riichi"), "4999m 345789p 3499s"
@@ -86,15 +88,33 @@ def test_the_last_discard_is_worth_the_draw_payment():
     assert advice.fold == pytest.approx(fold.ev, abs=1)
 
 
+def test_the_wall_is_poor_in_what_the_opponents_collect():
+    rules, rows = ruleset("hong_kong"), []
+
+    def watch(seen):
+        table, unseen = session.engine.table, danger(seen).unseen
+        held = np.delete(table["own"]["counts"], seen.own["seat"], axis=0).sum(axis=0)
+        usual = unseen * (1 - held.sum() / unseen.sum())
+        rows.extend(zip(share_in_wall(danger(seen)), usual, unseen - held))
+
+    session = among_balanced(rules, watch, 3122)
+    list(session.games(0, 60))
+    said, usual, came = np.transpose(rows)
+    for band in said < 0.9, said > 1.1:
+        even, read = usual[band].sum(), said[band] @ usual[band]
+        assert even > 1000 and abs(came[band].sum() - read) < abs(came[band].sum() - even) / 2
+
+
 def test_a_locked_hand_pays_for_others_wins_until_it_wins():
     seen = position("999m 345789p 3499s", rivers=RIVERS | {"South": RIVERS["South"] + "!"})
     evaluator = Evaluator(seen, 1, Asked(False, None, 1, 6, None))
     turns, let_go = evaluator.outlook["turns"][:, LOCKED, 0], evaluator.let_go[[22, 19]]
+    copies = 4 * evaluator.in_wall[[22, 19]]  # of the 5s and the 2s
     (offers,) = set(turns["offers"])
     rates, unseen = rates_for(RIICHI), sum(seen.unseen.values())
     claimed_in_riichi = (1 + 2 * rates["claimed_in_riichi"]) / 3  # West is in riichi, and cannot be
-    outs = 4 * offers * (rates["claimed_win"] * claimed_in_riichi)[:2] @ let_go  # the 5s and the 2s
-    later = (1 - turns["ends"]) * (1 - 4 * rates["drawn_win"][:2].sum() / unseen) * turns["loss"]
+    outs = offers * (rates["claimed_win"] * claimed_in_riichi)[:2] @ (copies * let_go)
+    later = (1 - turns["ends"]) * (1 - copies @ rates["drawn_win"][:2] / unseen) * turns["loss"]
     losses = (1 - outs / (3 * unseen)) ** 3 * (turns["ends"] * turns["payment"] + later)
     declares = turns["declares"][QUIET]
     assert 0 < declares < 0.2 and losses[THREATENED] > losses[QUIET] > 0

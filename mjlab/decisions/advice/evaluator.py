@@ -9,7 +9,7 @@ from mjlab.decisions.advice import textbook
 from mjlab.decisions.advice.estimate import HASTES, Prospects, prospects, terms_of, weights_for
 from mjlab.decisions.advice.graph import KEPT, Reach, graph_of
 from mjlab.decisions.advice.losers import settlings
-from mjlab.decisions.advice.opponents import readiness_to_let_go
+from mjlab.decisions.advice.opponents import readiness_to_let_go, share_in_wall
 from mjlab.decisions.advice.outlook import FREE, QUIET, ahead_of, alone_for, outlook_of
 from mjlab.decisions.advice.outs import Outs, Scoring, chance_of_flower, riichi_now, score_outs
 from mjlab.decisions.advice.payoffs import cheapest_win, of_prize, payoffs_of
@@ -93,9 +93,11 @@ class Evaluator:
         self.plan = plan_for(seen.rules)
         self.typical = max(typical_win(view.rules, self.plan), 1)
         self.outlook, self.fold = alone_for(draws), np.nan
+        self.in_wall: Floats = np.ones(KINDS)
         self.let_go: Floats = np.ones(KINDS)
         if seen.opposed:
             self.danger = danger(seen, model=asked.model)
+            self.in_wall = share_in_wall(self.danger)
             self.let_go = readiness_to_let_go(self.danger, self.typical)
             deposit = int(view.rules["play_riichi"]) if self.may_declare else 0
             ahead = ahead_of(seen, draws, deposit, kong=kong)
@@ -106,10 +108,10 @@ class Evaluator:
             self.settlings = settlings(seen, self.outlook)
             self.fold -= self.settlings[KEPT]
         self.threatened = self.danger is not None and is_threat(self.danger)
-        self.unseen = (4 - view.public["seen"].astype(int) - view.own["counts"]).tolist()
+        unseen = (4 - view.public["seen"].astype(int) - view.own["counts"]).tolist()
         widening = float(measured.measured()["widening"]) if asked.exchanges else 0.0
         speed = float(rates["speed"]) if asked.exchanges and seen.opposed else 1.0
-        tiles = float(sum(self.unseen))
+        tiles = float(sum(unseen))
         self.goal = Goal(asked.to_win, self.declared, seen.opposed, tiles, widening, speed, rates)
         self.shanten, useful = measure(view)
         masks = {KEPT: (self.shanten, useful)}
@@ -119,7 +121,7 @@ class Evaluator:
             masks = {k: (shantens[k], useful[k]) for k in range(KINDS) if seen.hand.counts[k]}
         # The shanten and the useful tiles after each discard
         self.after = {
-            gone: (shanten, sum(self.unseen[kind] for kind in kinds_in(useful)))
+            gone: (shanten, sum(unseen[kind] for kind in kinds_in(useful)))
             for gone, (shanten, useful) in masks.items()
         }
         self.places = textbook.places(seen, self.after) if seen.discards else {KEPT: 0}
@@ -165,9 +167,9 @@ class Evaluator:
         if (graph := graph_of(view, reach, ROOM if exchanges < 2 else ROOM_FOR_MORE)) is None:
             raise TooLarge
         locked = locked and opposed  # alone, riichi is only a score
-        scoring = Scoring(
-            self.payoffs, self.rates, opposed, riichi, locked, self.new_dora, self.let_go
-        )
+        graph.edges["tiles"] *= self.in_wall[graph.edges["kind"]]
+        chances = self.new_dora, self.in_wall, self.let_go
+        scoring = Scoring(self.payoffs, self.rates, opposed, riichi, locked, *chances)
         goal = self.goal._replace(locked=locked, flower=chance_of_flower(self.seen))
         seat = view.own["seat"]
         held, another_seats = view.public["flowers"][seat], 1 << (seat + 1) % 4
@@ -200,10 +202,7 @@ class Evaluator:
 
     def _estimate(self, hopes: Prospects) -> list[MoveValue]:
         weights, kinds = weights_for(self.seen.rules, self.danger is not None), list(self.after)
-        places, sizes = (
-            np.array([self.places[gone] for gone in kinds]),
-            (self.cheapest, self.typical),
-        )
+        places, sizes = np.array([self.places[k] for k in kinds]), (self.cheapest, self.typical)
         ready, win, prizes = weights.forecast(self.terms(hopes), hopes, places, *sizes)
         tiles = self.draws + (self.danger is not None)  # at a table, a discard may give one more
         ready *= [self.after[gone][0] <= tiles for gone in kinds]

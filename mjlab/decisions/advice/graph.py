@@ -225,4 +225,4 @@ def graph_of(view: View, reach: Reach, room: int) -> Graph | None:
     )
     if not _grow(view, reach, graph, HandNode()):
         return None
-    return graph._replace(nodes=graph.nodes[: graph.sizes[0]])
+    return graph._replace(nodes=graph.nodes[: graph.sizes[0]], edges=graph.edges[: graph.sizes[1]])

@@ -48,8 +48,7 @@ def opponents_of(danger: Danger, rates: Rates, new_dora: float) -> Rows[Opponent
     deposit = seen.rules.settings["play.riichi"]
     able = (public["claims"][seats] == 0) & (public["scores"][seats] >= deposit)
     opponents["may_declare"] = able & ~declared & (deposit > 0)
-    unseen = 4.0 - public["seen"] - seen.own["counts"]
-    hits = beliefs["waits"] * unseen / total(unseen)
+    hits = beliefs["waits"] * danger.unseen / total(danger.unseen)
     opponents["ready"], opponents["hit"] = beliefs["ready"], rates["their_outs"] * total(hits)
     a_dora = exp(terms.dora_shown) - 1  # the share that one adds to a stake
     silent, riichi = 1 + a_dora * new_dora, 1 + a_dora * 2 * new_dora
@@ -62,12 +61,24 @@ def opponents_of(danger: Danger, rates: Rates, new_dora: float) -> Rows[Opponent
     return opponents
 
 
+def share_in_wall(danger: Danger) -> Floats:
+    """How likely an unseen tile of each kind is to come, beside an average one.
+
+    What an opponent is believed to collect lies in its hand, and so not in the wall.
+    """
+    seen, hold, unseen = danger.position, danger.beliefs["hold"], danger.unseen
+    melds = np.delete(seen.public["meld_sizes"], seen.own["seat"]).astype(float)
+    sizes = 3 * (seen.rules.settings["sets"] - melds) + 1
+    held = total(hold * (sizes / total(hold))[:, None], axis=0) / np.maximum(unseen, 1)
+    weights = 1 / (max(total(unseen) - total(sizes), 1) / total(unseen) + held)
+    return weights * total(unseen) / dot(weights, unseen)
+
+
 def readiness_to_let_go(danger: Danger, typical: float) -> Floats:
     """How readily the others discard each kind, beside an average one. They fear each other too."""
-    seen, costs = danger.position, danger.chances * danger.stakes_by_kind
-    unseen, found = 4.0 - seen.public["seen"] - seen.own["counts"], []
+    costs, unseen, found = danger.chances * danger.stakes_by_kind, danger.unseen, []
     for seat, own in zip(danger.seats, costs):
-        feared = np.maximum(total(costs, axis=0) - own, 0) * (seat not in seen.riichi)
+        feared = np.maximum(total(costs, axis=0) - own, 0) * (seat not in danger.position.riichi)
         weights = 1 / (1 + feared / (WARY * typical))
         found.append(weights * total(unseen) / dot(weights, unseen))
     return total(found, axis=0) / 3

@@ -69,7 +69,7 @@ class Ahead(NamedTuple):
     turn: int  # of the table, by the wall
     draws: int
     moves: int  # the opponents', before the first draw,
-    last_moves: int  # and after the last
+    last_moves: int  # and after the last, if the wall ends then
     deposit: int  # what the seat would stake by declaring
 
 
@@ -83,12 +83,6 @@ def moves_before(seen: Position) -> int:
     return int(seen.own["seat"] - seen.public["offerer"] - 1) % 4 if seen.offer else 3
 
 
-def last_moves(left: int, moves: int, draws: int) -> int:
-    """How many opponents move after the seat's last draw; none unless the wall ends then."""
-    rest = left - (moves + 4 * draws - 3 if draws else 0)
-    return rest if 0 <= rest < 4 else 0
-
-
 @routine
 def turn_of(view: View) -> int:
     live = wall_size(view.rules) - view.rules.wall_dead - 4 * (3 * view.rules.sets + 1)
@@ -98,7 +92,8 @@ def turn_of(view: View) -> int:
 def ahead_of(seen: Position, draws: int, deposit: int = 0, *, kong: bool = False) -> Ahead:
     """After a `kong`, the first draw comes at once."""
     moves = 0 if kong else moves_before(seen)
-    return Ahead(turn_of(seen.view), draws, moves, last_moves(seen.left, moves, draws), deposit)
+    rest = seen.left - (moves + 4 * draws - 3 if draws else 0)
+    return Ahead(turn_of(seen.view), draws, moves, rest if 0 <= rest < 4 else 0, deposit)
 
 
 @inlined

@@ -40,7 +40,8 @@ class Scoring(NamedTuple):
     riichi: int  # what declaring would add to a win's circumstances; 0 if the seat may not
     locked: bool  # the seat has declared, or does so now
     new_dora: float  # what a kong's indicator is expected to bring
-    let_go: Floats  # how readily the others discard each kind
+    in_wall: Floats  # how likely each kind is to come,
+    let_go: Floats  # and how readily the others then discard it
 
 
 @routine
@@ -91,7 +92,7 @@ def _score(view: View, later: View, scoring: Scoring, node: HandNode, how: int, 
     declared = scoring.opposed and (how & RIICHI) != 0
     while waits:
         kind, waits = pop_lowest(waits)
-        tiles = float(copies_left(view, node, kind))
+        tiles = copies_left(view, node, kind) * scoring.in_wall[kind]
         if tiles <= 0 or gain_on(later, kind, how, 0) == NONE:
             continue
         luck = scoring.new_dora

@@ -65,8 +65,11 @@ def measured() -> dict[str, Any]:
 
 @functools.lru_cache(maxsize=32)
 def rates_for(rules: RuleSet) -> Rates:
-    """Rules of one's own borrow the nearest shipped ones' rates."""
-    name = nearest(rules, measured()["rules"])
+    """Rules of one's own borrow the nearest shipped ones' rates.
+
+    Without its minimum a game is quick at once. Given one, it is still played for speed.
+    """
+    name = nearest(rules, measured()["rules"], by_pace=rules.settings["minimum"] <= 1)
     rates = fill(measured()["rules"][name])
     rates["swing"] *= size_ratio(rules, name)
     return rates

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy.optimize import minimize_scalar
 
-from mjlab.decisions.advice.advising import SEARCHED
+from mjlab.decisions.advice.advising import SEARCHED, advise
 from mjlab.decisions.advice.evaluator import WAIT, Asked, Evaluator, TooLarge
 from mjlab.decisions.advice.outlook import draws_left
 from mjlab.decisions.advice.rates import FILE, VERSION, Rates, fill
@@ -20,7 +20,6 @@ from mjlab.rules.rulesets import SHIPPED, ruleset
 from mjlab.runs import files
 from mjlab.runs.arithmetic import exp, log
 from mjlab.runs.chunks import finished
-from mjlab.runs.layout import Floats
 from mjlab.runs.progress import note
 from mjlab.studies.fits.event_rates import rates_of
 from mjlab.studies.fits.folds import UNFITTED_FOLDS, fit_folds, folds
@@ -66,16 +65,20 @@ def measure_rules(rules: str, hands: int = HANDS, **where: Any) -> dict[str, Any
 
 
 def fit_speed(rules: str, hands: int, rates: Rates) -> float:
-    """So that hands one or two from ready win and gain, on average, what play-outs give."""
-    rows, random, tried = list[Floats](), np.random.RandomState(SEED), (1.0, 1.6)
+    """So that the worst of four misses is least: in wins and in gain, one and two from ready.
+
+    The discards are those of the stored advice, since the best of many forecasts tends to be high.
+    """
+    sums, random, tried = np.zeros((3, SEARCHED, 2)), np.random.RandomState(SEED), (1.0, 1.6)
     rollouts, asked = Rollouts(ruleset(rules), SEED, 0), Asked(False, None, 1, SEARCHED, None)
 
     def watch(seen: Position) -> None:
-        move = str(seen.suggestion)
-        if move not in seen.discards or random.randint(4):
+        if seen.suggestion not in seen.discards or random.randint(4):
+            return
+        if (move := advise(seen).best) not in seen.discards:
             return
         evaluator, gone = Evaluator(seen, draws_left(seen), asked, rates=rates), kind(move)
-        if not 0 < evaluator.after[gone][0] <= SEARCHED:
+        if not 0 < (shanten := evaluator.after[gone][0]) <= SEARCHED:
             return
         rollouts.fork_at(session.engine.table)
         found: list[tuple[float, ...]] = [rollouts.outcome(seen.code_of(move))[1:3]]
@@ -83,12 +86,12 @@ def fit_speed(rules: str, hands: int, rates: Rates) -> float:
             for speed in tried:
                 evaluator.goal = evaluator.goal._replace(speed=speed)
                 found.append(evaluator.rows([gone])[gone][1:3])
-            rows.append(np.array(found))
+            sums[:, shanten - 1] += found
 
     session = among_balanced(rules, watch, SEED)
     list(session.games(0, hands))
-    came, *said = np.sum(rows, axis=0)
-    return float(np.interp(1, np.mean(said / came, axis=1), tried))
+    ratios = (sums[1:] + 1) / (sums[0] + 1)
+    return float(np.interp(1, ratios.min(axis=(1, 2)) * ratios.max(axis=(1, 2)), tried))
 
 
 def _searched(advice: Advice, widening: float) -> float:
