@@ -11,7 +11,7 @@ from mjlab.rules.rulesets import SHIPPED
 from mjlab.studies.rollouts import Rollouts, among_balanced
 from mjlab.studies.solo import turns_of, walls_of
 
-FRESH = 3115
+FRESH = 3125
 RULES = {name: ruleset(name) for name in SHIPPED}
 RULES["edited"] = ruleset("zung_jung").derive(minimum=10, patterns={"all_triplets": 50})
 # Alone, one deal in seven wins, and an interval needs dozens of wins.
@@ -60,12 +60,18 @@ def opposed(rules, hands, seed=FRESH, typed=False):
 
 
 def alone(rules, hands, seed=FRESH):
+    """A ready hand is held to what came. An earlier one is held to the first ready one's value.
+
+    Without that, the mean gain turns on whether one limit hand happens to draw its last tile.
+    """
     rows = []
     for number, wall in enumerate(walls_of(seed, 0, hands, (0,) * 34)):
         turns = list(turns_of(wall, 17, False, rules, "gain"))
-        for turn in (turn for turn in turns if turn.advice):
-            row, gain = turn.advice.value_of(turn.advice.best), turns[-1].gain
-            rows.append((number, row.shanten, row.win, row.gain, float(gain > 0), gain))
+        came = later = float(turns[-1].gain > 0), turns[-1].gain
+        for turn in (turn for turn in reversed(turns) if turn.advice):
+            row = turn.advice.value_of(turn.advice.best)
+            rows.append((number, row.shanten, row.win, row.gain, *(later if row.shanten else came)))
+            later = (row.win, row.gain) if row.shanten == 0 and row.win else later
     return pd.DataFrame(rows, columns=COLUMNS)
 
 

@@ -33,9 +33,8 @@ HASTES = 0.7, 100.0  # what any win is worth to the aims, in typical wins: for g
 STEP_BACK = 0.5  # what is left of an aim after a step back
 FAINT = 0.15  # see `Shortlist`
 # The share by which a discard must be better, to go ahead of the textbook's first choice. It is
-# set by hand, and is small where the rules demand a pattern, of which the textbook knows nothing.
-CLEARLY_BETTER = {"riichi": 0.12, "classical": 0.08, "taiwanese": 0.08}
-CLEARLY_BETTER_OTHERWISE = 0.03
+# set by hand, and is small where a minimum demands a pattern, of which the textbook knows nothing.
+CLEARLY_BETTER, WITH_A_MINIMUM = 0.12, 0.03
 
 
 class Prospects(NamedTuple):
@@ -52,6 +51,7 @@ class Terms(NamedTuple):
     base: Any
     log_chance: Any
     log_prize: Any  # in typical wins
+    long_shot: Any  # the product of those two: a large prize far off pays less than it promises
     missing: Any
     shanten: Any
     log_draws: Any
@@ -93,7 +93,8 @@ def weights_for(rules: RuleSet, opposed: bool) -> Weights:
     every = fitted()["at a table" if opposed else "alone"]
     name = nearest(rules, every, by_pace=False)
     numbers: dict[str, Any] = {key: np.array(value) for key, value in every[name].items()}
-    return Weights(**numbers, clearly_better=CLEARLY_BETTER.get(name, CLEARLY_BETTER_OTHERWISE))
+    margin = WITH_A_MINIMUM if rules.settings["minimum"] > 1 else CLEARLY_BETTER
+    return Weights(**numbers, clearly_better=margin)
 
 
 def prospects(
@@ -108,9 +109,8 @@ def prospects(
         moved = kinds if kinds == [KEPT] else swap[kinds].tolist()
         value_hand(swapped, plan, haste, mask_of(moved), valuation)
         found.append([valuation[name][moved] for name in ("wins", "gains", "values", "missing")])
-    chances, gains, values, missing = total(np.sort(found, axis=0, kind="stable"), axis=0) / len(
-        found
-    )
+    in_order = np.sort(found, axis=0, kind="stable")  # so that swapped suits round alike
+    chances, gains, values, missing = total(in_order, axis=0) / len(found)
     patterns = plan["aims"]["pattern"][valuation["aims"][kinds]]
     return Prospects(chances, gains / np.maximum(chances, 1e-300), values, missing, patterns)
 
@@ -119,10 +119,12 @@ def terms_of(
     hopes: Prospects, shantens: Ints, typical: float, draws: int, is_open: bool, risk: float
 ) -> Floats:
     """[discard, term]."""
+    log_chance, log_prize = log(hopes.chances + 1e-5), log(np.maximum(hopes.prizes / typical, 0.05))
     terms = Terms(
         base=1,
-        log_chance=log(hopes.chances + 1e-5),
-        log_prize=log(np.maximum(hopes.prizes / typical, 0.05)),
+        log_chance=log_chance,
+        log_prize=log_prize,
+        long_shot=log_chance * np.maximum(log_prize, 0) / 3,
         missing=np.where(hopes.chances > 0, hopes.missing, shantens + 1),
         shanten=shantens,
         log_draws=log(draws + 1.0),

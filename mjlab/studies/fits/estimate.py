@@ -21,8 +21,8 @@ from mjlab.studies.rollouts import Rollouts, among_balanced
 from mjlab.studies.solo import DRAWS, turns_of, walls_of
 
 COMMAND = "mjlab study --refit estimate"
-HANDS, SEED = 1200, 1
-HANDS_A_SOLO = 3  # one deal is played alone for every so many hands
+HANDS, SEED = 2400, 1
+HANDS_A_SOLO = 2  # one deal is played alone for every so many hands
 EVERY = 5  # at a table, one discard in so many is played out
 PULL = 4  # a rule set's slopes are drawn toward those of all seven, as if by so many wins
 
@@ -79,13 +79,13 @@ def at_a_table(name: str, hands: int, seed: int) -> list[Sample]:
 
 
 def alone(name: str, hands: int, seed: int) -> list[Sample]:
-    """Deals played by the advice. Once one is ready to win, its exact value stands for its luck."""
+    """Deals played by the advice. Within a step of ready, the searched value stands for luck."""
     samples, rules = [], ruleset(name)
     for number, wall in enumerate(walls_of(seed, 0, hands // HANDS_A_SOLO, (0,) * KINDS)):
-        earlier, ready, win, gain = [], False, 0.0, 0.0
+        earlier, ready, win, gain = [], 0.0, 0.0, 0.0
         draws = DRAWS - 4 * (number % 3 == 0)  # so that time is told apart from progress
         for turn in turns_of(wall, draws, True, rules, "gain"):
-            ready |= turn.shanten <= 0
+            ready = max(ready, float(turn.shanten <= 0))
             if not (advice := turn.advice):
                 win, gain = float(turn.gain > 0), turn.gain
                 break
@@ -94,8 +94,8 @@ def alone(name: str, hands: int, seed: int) -> list[Sample]:
                 continue
             if found := _terms(advice.position, advice.draws, advice.best):
                 earlier.append(found)
-            elif row.shanten == 0 and row.win:
-                win, gain = row.win, row.gain
+            elif row.shanten <= 1 and row.win:
+                ready, win, gain = max(ready, row.ready), row.win, row.gain
                 break
         for judge, terms in earlier:
             samples.append(Sample(terms, ready, win, (gain - win * judge.cheapest) / judge.typical))
@@ -109,16 +109,16 @@ def _weights(samples: list[Sample], pooled: Mapping[str, Any] | None) -> dict[st
     found: dict[str, Any] = {}
     for name, outcome, mean, counts in (
         ("win", win, expit, 1),
-        ("ready", ready.astype(float), expit, 1),
+        ("ready", ready, expit, 1),
         ("prize", np.maximum(excess, 0) / np.maximum(win, 1e-9), np.exp, win),
     ):
         prior = np.array(pooled[name]) if pooled else 0
         found[name] = regress(terms, outcome, mean, counts=counts, prior=prior, pull=pull)
     said = expit(terms @ found["win"])
     effects = np.column_stack([-said * folding, said * danger])
-    # One rule set's losses are too noisy to fit by themselves, so all share these two.
     both = lsq_linear(effects, loss - folding, (0, [1, np.inf])).x
-    found["spared"], found["exposed"] = (pooled["spared"], pooled["exposed"]) if pooled else both
+    for name, own in zip(("spared", "exposed"), both):
+        found[name] = (own + pooled[name]) / 2 if pooled else own  # one rule set's is noisy
     return {name: np.round(numbers, 3).tolist() for name, numbers in found.items()}
 
 
