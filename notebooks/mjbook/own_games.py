@@ -42,7 +42,6 @@ def explore_review(review: Any) -> Explorer:
         one = review.decision(decision)
         words = f"{review.player} played {one.played}"
         if cost := frame.cost[decision]:
-            words += f", worth {one.advice.value_of(one.played).ev:,.1f}"
             words += f". The advice is {one.advised}, better by {cost:,}."
         else:
             words += ", as advised." if one.played == one.advised else ", as good as the advice."

@@ -86,8 +86,18 @@ def test_the_reason_given_is_true_and_is_a_large_part_of_the_gap(name):
                 )
             elif why.startswith(("wins more often", "is nearer", "has ")):
                 assert best.win > row.win
+            elif why.startswith("is paid more"):
+                assert name == "riichi" and best.ready > row.ready
             elif why.startswith("risks less"):
                 assert best.loss - best.cost < row.loss - row.cost
+
+
+def test_a_late_hand_that_plays_for_the_draw_is_not_said_to_play_for_value():
+    seen = position("2789m88p234s33z [222p]", rivers=RIVERS, left=9)
+    advice = advise(seen)
+    reasons = [advice.explain(move) for move in seen.discards]
+    late = [words for words in reasons if "is paid more if nobody wins" in words]
+    assert late and not any("more valuable" in words for words in reasons)
 
 
 def test_for_place_it_passes_a_win_that_makes_last_place_certain():

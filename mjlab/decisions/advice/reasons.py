@@ -11,6 +11,7 @@ from mjlab.runs.display import counted, percent, rough
 LEVEL = 5e-3  # two moves are level if they differ by less than this share of what is at stake
 PUSH = 0.005  # a tile is a push if it deals in so much more often than the safest
 SELDOM = 0.01  # a hand that wins less often is not played for its value
+READY_FOR_A_WIN = 5  # a win pays about as much as being ready at so many draws
 
 
 class Rival(NamedTuple):
@@ -31,7 +32,7 @@ def parts_of_lead(better: MoveValue, worse: MoveValue) -> dict[str, float]:
     return parts | {"spare": worse.later - better.later, "ahead": ahead[1] - ahead[0] - spared}
 
 
-def reason(better: MoveValue, worse: MoveValue, to_win: bool) -> str:
+def reason(better: MoveValue, worse: MoveValue, to_win: bool, draws_pay: bool) -> str:
     """The largest part of the lead, as the rest of a sentence that begins with "it"."""
     parts = parts_of_lead(better, worse)
     if better.win <= worse.win:
@@ -43,8 +44,11 @@ def reason(better: MoveValue, worse: MoveValue, to_win: bool) -> str:
         return f"has {counted(better.useful - worse.useful, 'more useful tile')}"
     if largest == "now" and better.deal_in >= worse.deal_in:
         return "risks a cheaper hand"
+    readier = better.ready - worse.ready > READY_FOR_A_WIN * better.win
+    if largest == "worth" and draws_pay and readier:
+        return "is paid more if nobody wins"
     if largest == "worth" and better.win < SELDOM:
-        return "is paid more if nobody wins" if better.ready > worse.ready else "keeps more in hand"
+        return "keeps more in hand"
     return {
         "often": "wins more often",
         "worth": "wins a more valuable hand",
@@ -150,7 +154,9 @@ class Reasons(NamedTuple):
             margin = f"{rough(100 * abs(lead))} percentage points"
         elif self.objective == "place":
             margin = f"{abs(lead):.2g} places"
+        pair = (row, rival.row) if lead > 0 else (rival.row, row)
+        draws_pay = self.position.opposed and self.position.rules.settings["play.draw_payment"] > 0
+        why = reason(*pair, to_win, draws_pay)
         if lead > 0:
-            why = reason(row, rival.row, to_win)
             return f"That beats {rival.words} by {margin}, because it {why}."
-        return f"That is {margin} behind {rival.words}, which {reason(rival.row, row, to_win)}."
+        return f"That is {margin} behind {rival.words}, which {why}."
