@@ -89,10 +89,13 @@ def fitted() -> dict[str, Any]:
 
 @functools.lru_cache(maxsize=64)
 def weights_for(rules: RuleSet, opposed: bool) -> Weights:
-    """Rules of one's own borrow the weights that were fitted with their aims' constants."""
+    """Rules of one's own borrow the weights that were fitted with their players' constants.
+
+    Alone they lie halfway to those of the rule set with a like minimum.
+    """
     every = fitted()["at a table" if opposed else "alone"]
-    name = nearest(rules, every, by_pace=False)
-    numbers: dict[str, Any] = {key: np.array(value) for key, value in every[name].items()}
+    one, other = (every[nearest(rules, every, by_pace=by_pace)] for by_pace in (not opposed, False))
+    numbers: dict[str, Any] = {key: np.add(one[key], other[key]) / 2 for key in one}
     margin = WITH_A_MINIMUM if rules.settings["minimum"] > 1 else CLEARLY_BETTER
     return Weights(**numbers, clearly_better=margin)
 
