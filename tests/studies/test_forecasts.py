@@ -95,7 +95,7 @@ def test_mean_forecasts_are_within_a_quarter_at_each_shanten(name, setting):
     if setting == "alone":
         rows = alone(RULES[name], HANDS[setting])
     else:
-        rows = opposed(RULES[name], size(100, HANDS[setting]), typed=setting == "typed")
+        rows = opposed(RULES[name], HANDS[setting], typed=setting == "typed")
     assert len(rows) > 50 and not misses(rows)
 
 
