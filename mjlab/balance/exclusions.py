@@ -196,7 +196,8 @@ def read_instead(rules: RuleSet, name: str, values: Values) -> list[str]:
     pattern, sheet = rules.entries[name].pattern, Sheet()
     if not (pattern.example and is_a_shape(rules, name)):
         return []
-    if shanten_of((win := example_win(pattern.example)).hand, STANDARD, 5) >= 0:
+    win = example_win(pattern.example)
+    if shanten_of(win.hand, STANDARD, sets=win.hand.size // 3) >= 0:  # it cannot be read as sets
         return []
     entries = {one: entry._replace(value=values[one]) for one, entry in rules.entries.items()}
     priced = RuleSet(dict(rules.settings), entries)

@@ -14,6 +14,7 @@ from mjlab.hands.readings import CLAIMED, KIND, KONG, NONE, PUNG
 from mjlab.hands.tiles import KINDS, NAMES, SEATS, kinds_in
 from mjlab.rules.features import FLAGS, REPLACEMENT
 from mjlab.rules.rulesets import RuleSet
+from mjlab.runs.layout import Ints
 
 FLOWERS = tuple(f"{sort} {number}" for sort in ("flower", "season") for number in range(1, 5))
 
@@ -93,7 +94,11 @@ class SeatView:
     @property
     def unseen(self) -> dict[str, int]:
         """How many copies of each kind this seat cannot see."""
-        return dict(zip(NAMES, (4 - self.public["seen"] - self.own["counts"]).tolist()))
+        return dict(zip(NAMES, self.unseen_counts.tolist()))
+
+    @property
+    def unseen_counts(self) -> Ints:
+        return 4 - self.public["seen"].astype(int) - self.own["counts"]
 
     @property
     def view(self) -> View:

@@ -92,7 +92,7 @@ def test_the_wall_is_poor_in_what_the_opponents_collect():
     rules, rows = ruleset("hong_kong"), []
 
     def watch(seen):
-        table, unseen = session.engine.table, danger(seen).unseen
+        table, unseen = session.engine.table, seen.unseen_counts
         held = np.delete(table["own"]["counts"], seen.own["seat"], axis=0).sum(axis=0)
         usual = unseen * (1 - held.sum() / unseen.sum())
         rows.extend(zip(share_in_wall(danger(seen)), usual, unseen - held))

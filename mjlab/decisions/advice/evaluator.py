@@ -108,7 +108,7 @@ class Evaluator:
             self.settlings = settlings(seen, self.outlook)
             self.fold -= self.settlings[KEPT]
         self.threatened = self.danger is not None and is_threat(self.danger)
-        unseen = (4 - view.public["seen"].astype(int) - view.own["counts"]).tolist()
+        unseen = seen.unseen_counts.tolist()
         widening = float(measured.measured()["widening"]) if asked.exchanges else 0.0
         speed = float(rates["speed"]) if asked.exchanges and seen.opposed else 1.0
         tiles = float(sum(unseen))

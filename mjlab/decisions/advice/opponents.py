@@ -48,7 +48,7 @@ def opponents_of(danger: Danger, rates: Rates, new_dora: float) -> Rows[Opponent
     deposit = seen.rules.settings["play.riichi"]
     able = (public["claims"][seats] == 0) & (public["scores"][seats] >= deposit)
     opponents["may_declare"] = able & ~declared & (deposit > 0)
-    hits = beliefs["waits"] * danger.unseen / total(danger.unseen)
+    hits = beliefs["waits"] * seen.unseen_counts / total(seen.unseen_counts)
     opponents["ready"], opponents["hit"] = beliefs["ready"], rates["their_outs"] * total(hits)
     a_dora = exp(terms.dora_shown) - 1  # the share that one adds to a stake
     silent, riichi = 1 + a_dora * new_dora, 1 + a_dora * 2 * new_dora
@@ -66,7 +66,7 @@ def share_in_wall(danger: Danger) -> Floats:
 
     What an opponent is believed to collect lies in its hand, and so not in the wall.
     """
-    seen, hold, unseen = danger.position, danger.beliefs["hold"], danger.unseen
+    seen, hold, unseen = danger.position, danger.beliefs["hold"], danger.position.unseen_counts
     melds = np.delete(seen.public["meld_sizes"], seen.own["seat"]).astype(float)
     sizes = 3 * (seen.rules.settings["sets"] - melds) + 1
     held = total(hold * (sizes / total(hold))[:, None], axis=0) / np.maximum(unseen, 1)
@@ -76,9 +76,10 @@ def share_in_wall(danger: Danger) -> Floats:
 
 def readiness_to_let_go(danger: Danger, typical: float) -> Floats:
     """How readily the others discard each kind, beside an average one. They fear each other too."""
-    costs, unseen, found = danger.chances * danger.stakes_by_kind, danger.unseen, []
+    seen, costs = danger.position, danger.chances * danger.stakes_by_kind
+    unseen, found = seen.unseen_counts, []
     for seat, own in zip(danger.seats, costs):
-        feared = np.maximum(total(costs, axis=0) - own, 0) * (seat not in danger.position.riichi)
+        feared = np.maximum(total(costs, axis=0) - own, 0) * (seat not in seen.riichi)
         weights = 1 / (1 + feared / (WARY * typical))
         found.append(weights * total(unseen) / dot(weights, unseen))
     return total(found, axis=0) / 3

@@ -182,7 +182,7 @@ def _is_as_believed(view: View, form: int) -> bool:
 def determinise_by_belief(engine: Engine, viewer: int, opponents: Rows[HiddenHand]) -> None:
     """As `determinise`, but each opponent is ready as often as believed, on a wait as believed.
 
-    Any other is a few tiles short of a hand that would win.
+    Any other is a few tiles short of a complete hand. Under a minimum, that hand would meet it.
     """
     for seat in range(4):
         if seat == viewer:

@@ -44,10 +44,6 @@ class Danger(Report):
         return pd.DataFrame(self.stakes_by_kind.T, pd.Index(NAMES, name="tile"), self.seats)
 
     @functools.cached_property
-    def unseen(self) -> Floats:
-        return 4.0 - self.position.public["seen"] - self.position.own["counts"]
-
-    @functools.cached_property
     def chances(self) -> Floats:
         return self.beliefs["ready"][:, None] * self.beliefs["waits"]
 

@@ -156,7 +156,7 @@ def feeding(seen: Position, seat: int, usual: float) -> tuple[Floats, Floats]:
     least = _finished_for(seen, seat, _keeping(seen, seat))[LEAST]
     pung, plain = least[:, IN_PUNG], max(usual, least[:, IN_PUNG].min())
     feeds = np.isfinite(pung) & (pung >= FAR_MORE * plain)
-    unseen = 4.0 - seen.public["seen"] - seen.own["counts"]
+    unseen = seen.unseen_counts
     turns = seen.public["river_sizes"][seat] + seen.public["unknown"][seat]
     came = min((3 * seen.rules.settings["sets"] + 1 + turns) / (total(unseen) + turns), 0.5)
     pair = unseen * (unseen - 1) / 2 * came * came * (1 - came)
@@ -173,8 +173,7 @@ def read_melds(
     """
     keeping = _keeping(seen, seat, flush)
     legal, costs, least = _finished_for(seen, seat, keeping)
-    unseen = 4 - seen.public["seen"].astype(int) - seen.own["counts"]
-    weights = _WEIGHTS * (unseen[:, None] >= _COPIES)
+    weights = _WEIGHTS * (seen.unseen_counts[:, None] >= _COPIES)
     legal, costs = dot(legal, weights), dot(costs, weights)
     if not dot(costs, waits):
         return None
